@@ -1,0 +1,5 @@
+"""The `spacy-highlight` command."""
+
+from .command import main
+
+__all__ = ["main"]
