@@ -28,7 +28,9 @@ _SKIPPED_PREFIXES = (".", "~$")
 
 
 def format_of(path: str) -> str:
-    return _FORMAT_BY_SUFFIX.get(Path(path).suffix.lower(), "text")
+    suffix = Path(path).suffix.lower()
+    # A .json file is no prose. In a folder it is seldom a corpus either, so FORMATS lacks it.
+    return "jsonl" if suffix == ".json" else _FORMAT_BY_SUFFIX.get(suffix, "text")
 
 
 def find_files(path: str, suffixes: Iterable[str] = _FORMAT_BY_SUFFIX) -> list[str]:

@@ -16,7 +16,7 @@ from markdown_it.token import Token
 from .document import BlockKind, Document, Highlight, join_blocks
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'-]+ *[:=]).*?\n\1[ \t]*\r?$", re.S | re.M
+    r"(---|\+\+\+)[ \t]*(\r\n?|\n)(?=[\w\"'-]+ *[:=]).*?[\r\n]\1[ \t]*(?![^\r\n])", re.S
 )
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE_BREAK_TAG = re.compile(r"<br\b", re.I)

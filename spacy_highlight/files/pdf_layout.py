@@ -156,18 +156,20 @@ def _goes_on(paragraph: Paragraph, line: Line, spacing: float, margin: float) ->
         return False
     if _step(above, line) > 1.25 * max(spacing, 1):
         return False
-    if line.text[0].islower() and not _MARKER.fullmatch(line.text.split()[0]):
-        return paragraph.kind != "heading" or _same_type(above, line)
-    if not _same_type(above, line):
-        return False
+    first_word = line.text.split()[0]
     # A typesetter would have put the next word on the line above, had it been allowed to.
     character_width = (line.right - line.left) / len(line.text)
-    if margin - above.right > (len(line.text.split()[0]) + 6) * character_width:
+    had_room = margin - above.right > (len(first_word) + 6) * character_width
+    if had_room and len(paragraph.lines) == 1 and paragraph.kind != "heading":
+        return False
+    if first_word[0].islower() and not _MARKER.fullmatch(first_word):
+        return paragraph.kind != "heading" or _same_type(above, line)
+    if had_room or not _same_type(above, line):
         return False
     if not _SENTENCE_END.search(above.text):
         return True
     is_indented = line.left - above.left > 0.5 * line.size and len(paragraph.lines) > 1
-    return not is_indented and not _MARKER.fullmatch(line.text.split()[0])
+    return not is_indented and not _MARKER.fullmatch(first_word)
 
 
 def _interrupted_paragraph(paragraphs: list[Paragraph], line: Line) -> Paragraph | None:

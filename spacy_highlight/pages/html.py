@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from string import Template
 from typing import TYPE_CHECKING
 
-from ..files import Document
+from ..files import STDIN, Document
 from ..files.document import ITEM_PREFIX, highlights_of
 from .marks import highlights_by_block, quote
 
@@ -91,7 +91,7 @@ def to_html(
             lists.append(f"<section>{heading}<ul>\n{items}</ul></section>")
 
     if title is None:
-        title = str(documents[0].id) if len(documents) == 1 else f"{len(documents)} documents"
+        title = _title(documents[0]) if len(documents) == 1 else f"{len(documents)} documents"
     script = _asset("page.js")
     return Page(
         Template(_asset("page.html")).substitute(
@@ -107,6 +107,10 @@ def to_html(
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
     )
+
+
+def _title(document: Document) -> str:
+    return "Highlights" if document.id == STDIN else str(document.id)
 
 
 def _body(document: Document, order_of: dict[int, int], n_highlights: int) -> Iterator[str]:
