@@ -1,0 +1,41 @@
+"""All that selection needs to know of a Doc, so that a new budget or question costs no new pass."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Bools, Bounds, Floats, next_true
+from .models.selector import Source
+from .text import forms
+from .text.furniture import find_furniture
+from .text.words import Words
+
+# In logits. ROUGE is blind to both faults, so the quality model cannot learn them.
+_FRAGMENT_PENALTY = 4.0
+_PRONOUN_PENALTY = 0.5
+
+
+@dataclass
+class Analysis:
+    """The arrays but `sentences` have one row per segment."""
+
+    words: Words
+    sentences: Bounds
+    segments: Bounds
+    tokens: Bounds  # the segments as offsets in the Doc
+    quality: Floats
+    penalties: Floats
+    is_furniture: Bools
+
+
+def analyse(source: Source, tokens: Bounds, quality: Floats) -> Analysis:
+    reading, words, segments = source.reading, source.reading.words, source.segments
+    doubt = np.clip(0.8 - reading.self_contained(segments), 0, None) / 0.8
+    opening = next_true(words.has(forms.ALNUM))[segments[:, 0]].clip(max=len(words) - 1)
+    # The pronoun may follow a link: "But he ...".
+    opening = (opening + words.has(forms.CONNECTIVE)[opening]).clip(max=len(words) - 1)
+    penalties = _FRAGMENT_PENALTY * doubt + _PRONOUN_PENALTY * words.has(forms.PRONOUN)[opening]
+    furniture = np.zeros(len(segments), dtype=bool)
+    if len(segments):
+        furniture = find_furniture(words, reading.sentences)[reading.sentence_ids(segments)]
+    return Analysis(words, reading.sentences, segments, tokens, quality, penalties, furniture)

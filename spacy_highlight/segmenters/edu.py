@@ -1,0 +1,98 @@
+"""The default segmenter: runs of discourse units that can stand alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.util import registry
+
+from ..arrays import (
+    Bools,
+    Bounds,
+    bounds_from_starts,
+    next_true,
+    previous_true,
+    shifted,
+    span_sums,
+    unique_spans,
+)
+from ..reading import Boundaries, Reading
+from ..text import forms
+from ..text.words import NO_GAP
+
+MAX_UNITS = 10
+
+
+@registry.misc("spacy_highlight.edu_segmenter.v1")
+@dataclass
+class EduSegmenter:
+    """threshold: How sure the reader must be that a part of a sentence can stand alone."""
+
+    threshold: float = 0.7
+    min_words: int = 4
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.threshold <= 1:
+            raise ValueError(f"threshold must be between 0 and 1, got {self.threshold}.")
+        if self.min_words < 1:
+            raise ValueError(f"min_words must be at least 1, got {self.min_words}.")
+
+    def __call__(self, doc: Doc, reading: Reading) -> Bounds:
+        runs = propose_runs(reading, self.min_words)
+        runs = runs[~leaves_scope_word(reading, runs)]
+        runs = runs[reading.self_contained(runs) >= self.threshold]
+        return np.concatenate([reading.edges.clean(reading.sentences), runs])
+
+
+def apply_merge_rules(reading: Boundaries, spans: Bounds, min_words: int) -> tuple[Bounds, Bools]:
+    """Liu and Chen's test of a merged segment: long enough, a verb, balanced quotes and brackets.
+
+    RETURNS: The trimmed spans, and which of them pass.
+    """
+    spans, passes = reading.edges.trim(spans)
+    passes &= reading.edges.readable(spans) & (span_sums(reading.verbs, spans) > 0)
+    passes[passes] = reading.words.count(spans[passes]) >= min_words
+    return spans, passes
+
+
+def propose_runs(reading: Boundaries, min_words: int) -> Bounds:
+    """Every run of units that passes the merge rules and is shorter than its sentence."""
+    words = reading.words
+    is_punct = words.has(forms.PUNCT)
+    apart = (words.gaps != NO_GAP) | shifted(words.pauses)
+    # Datelines and opening phrases end at punctuation, but are not EDUs.
+    after_pause = words.pauses[
+        previous_true(~words.has(forms.PAIRED) | (words.gaps != NO_GAP))[:-1]
+    ]
+    cuts = reading.sentence_starts | (reading.edu_starts | after_pause) & apart
+    cuts |= reading.edu_starts & shifted(is_punct & ~words.has(forms.PAUSE))
+    units = bounds_from_starts(cuts)
+    sentence_ids = reading.sentence_ids(units)
+    first = np.repeat(np.arange(len(units)), MAX_UNITS)
+    last = np.minimum(first + np.tile(np.arange(MAX_UNITS), len(units)), len(units) - 1)
+    together = sentence_ids[first] == sentence_ids[last]
+    runs = np.stack([units[first[together], 0], units[last[together], 1]], axis=1)
+
+    solid_runs = span_sums(~is_punct, runs)
+    runs = runs[(solid_runs > 0) & (solid_runs < span_sums(~is_punct, reading.sentences_of(runs)))]
+    # "but prices fell" and "that prices fell" stand alone only without their first word.
+    opening = next_true(~is_punct)[runs[:, 0]]
+    linked = words.has(forms.CONNECTIVE)[opening] & (
+        words.has(forms.LOWER)[opening] | (opening > reading.sentences_of(runs)[:, 0] + 1)
+    )
+    runs[linked, 0] = opening[linked] + 1
+    runs, passes = apply_merge_rules(reading, runs, min_words)
+    return unique_spans(runs[passes])
+
+
+def leaves_scope_word(reading: Boundaries, spans: Bounds) -> Bools:
+    """Which spans leave out a condition, a question mark or a negation that may govern them.
+
+    These words are few and the harm is great, so they are not left to the learned check alone.
+    """
+    words, sentences = reading.words, reading.sentences_of(spans)
+    conditions = words.has(forms.CONDITION | forms.QUESTION)
+    negation = previous_true(words.has(forms.NEGATION))[spans[:, 0]]
+    contrast = previous_true(words.has(forms.CONTRAST))[spans[:, 0]]
+    negated = (negation >= sentences[:, 0]) & (negation > contrast)
+    return negated | (span_sums(conditions, sentences) > span_sums(conditions, spans))
