@@ -42,6 +42,8 @@ class Labelled:
 class Selector(Network):
     """`forward(source)` gives a logit, log(q²), for each segment."""
 
+    adjustable = True  # whether DPP selection adds the penalties and the documents' agreement
+
     def __init__(self) -> None:
         super().__init__()
         self.mix = nn.Parameter(torch.full((1,), -1.0))

@@ -151,7 +151,7 @@ class SubsentenceHighlighter(ReadingPipe):
             logits = _as_array(self.relevance.predict([features])[0]) - penalties / 4
         else:
             logits = np.concatenate([a.quality for a in analyses])
-            if self.selection == "dpp":
+            if self.selection == "dpp" and with_weights(self.model).adjustable:
                 logits = logits - penalties + _AGREEMENT_WEIGHT * agreement(terms)
         is_furniture = np.concatenate([a.is_furniture for a in analyses])
         if not is_furniture.all():
