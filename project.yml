@@ -11,6 +11,19 @@ vars:
   gpu_id: -1
   # A folder with cnndm/, scisumm/ and gum/; `convert-assets` fills it if it is empty
   data: "assets/data"
+  # The papers' systems: a single-document and a multi-document corpus, and the overrides that make
+  # them fit a CPU. An empty override keeps the paper's setting; see docs/papers.md.
+  news: "assets/data/cnndm"
+  clusters: "assets/data/multinews"
+  small_news: "--corpora.train.limit 600 --corpora.dev.limit 40 --training.max_steps 300 --training.eval_frequency 100"
+  small_bert: >-
+    --components.subsentence_highlighter.model.name sentence-transformers/all-MiniLM-L6-v2
+    --components.subsentence_highlighter.model.n_layers 2
+    --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 30
+  small_pyramid: "--name sentence-transformers/all-MiniLM-L6-v2 --n-layers 2 --n-epochs 1 --learn-rate 0.0002 --limit 400 --test-limit 100"
+  small_clusters: "--corpora.train.limit 40 --corpora.dev.limit 5"
+  small_lm_clusters: "--corpora.train.limit 15 --corpora.dev.limit 3"
+  small_results: "--n-news 200 --n-clusters 100 --n-lm-clusters 30"
 
 directories: ["assets", "training"]
 
@@ -52,6 +65,18 @@ workflows:
     - train-relevance
     - bundle
     - report
+  papers:
+    - bilstm-sentence
+    - bilstm-discourse
+    - transformer-sentence
+    - transformer-discourse
+    - bert-sentence
+    - bert-discourse
+    - pyramid
+    - dpp-sentence
+    - dpp-tree
+    - dpp-masked-lm
+    - results
 
 commands:
   - name: "convert"
@@ -172,4 +197,119 @@ commands:
     help: "Measure speed and memory beside the peers"
     script:
       - "python -m spacy_highlight.benchmark '${vars.data}'"
+    no_skip: true
+
+  - name: "bilstm-sentence"
+    help: "Liu and Chen: train the Bi-LSTM selector at sentence level"
+    script:
+      - >-
+        python -m spacy train configs/papers/bilstm-sentence.cfg --output training/papers/bilstm-sentence
+        --paths.corpus '${vars.news}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        ${vars.small_news}
+    deps: ["configs/papers/bilstm-sentence.cfg", "${vars.news}"]
+    outputs: ["training/papers/bilstm-sentence/model-best"]
+
+  - name: "bilstm-discourse"
+    help: "Liu and Chen: train the Bi-LSTM selector at discourse level"
+    script:
+      - >-
+        python -m spacy train configs/papers/bilstm-discourse.cfg --output training/papers/bilstm-discourse
+        --paths.corpus '${vars.news}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        ${vars.small_news}
+    deps: ["configs/papers/bilstm-discourse.cfg", "${vars.news}"]
+    outputs: ["training/papers/bilstm-discourse/model-best"]
+
+  - name: "transformer-sentence"
+    help: "Liu and Chen: train the Transformer selector at sentence level"
+    script:
+      - >-
+        python -m spacy train configs/papers/transformer-sentence.cfg --output training/papers/transformer-sentence
+        --paths.corpus '${vars.news}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        ${vars.small_news}
+    deps: ["configs/papers/transformer-sentence.cfg", "${vars.news}"]
+    outputs: ["training/papers/transformer-sentence/model-best"]
+
+  - name: "transformer-discourse"
+    help: "Liu and Chen: train the Transformer selector at discourse level"
+    script:
+      - >-
+        python -m spacy train configs/papers/transformer-discourse.cfg --output training/papers/transformer-discourse
+        --paths.corpus '${vars.news}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        ${vars.small_news}
+    deps: ["configs/papers/transformer-discourse.cfg", "${vars.news}"]
+    outputs: ["training/papers/transformer-discourse/model-best"]
+
+  - name: "bert-sentence"
+    help: "Liu and Chen: train the BERT selector at sentence level"
+    script:
+      - >-
+        python -m spacy train configs/papers/bert-sentence.cfg --output training/papers/bert-sentence
+        --paths.corpus '${vars.news}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        ${vars.small_news} ${vars.small_bert}
+    deps: ["configs/papers/bert-sentence.cfg", "${vars.news}"]
+    outputs: ["training/papers/bert-sentence/model-best"]
+
+  - name: "bert-discourse"
+    help: "Liu and Chen: train the BERT selector at discourse level"
+    script:
+      - >-
+        python -m spacy train configs/papers/bert-discourse.cfg --output training/papers/bert-discourse
+        --paths.corpus '${vars.news}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        ${vars.small_news} ${vars.small_bert}
+    deps: ["configs/papers/bert-discourse.cfg", "${vars.news}"]
+    outputs: ["training/papers/bert-discourse/model-best"]
+
+  - name: "pyramid"
+    help: "Cho et al.: train the inverted-pyramid classifier, which the dpp-* systems need"
+    script:
+      - >-
+        python -m spacy_highlight.papers.train_pyramid '${vars.news}' training/papers/pyramid
+        --gpu-id ${vars.gpu_id} ${vars.small_pyramid}
+    deps: ["${vars.news}"]
+    outputs: ["training/papers/pyramid"]
+
+  - name: "dpp-sentence"
+    help: "Cho et al.: train the DPP on whole sentences"
+    script:
+      - >-
+        python -m spacy train configs/papers/dpp-sentence.cfg --output training/papers/dpp-sentence
+        --paths.corpus '${vars.clusters}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        --paths.pyramid training/papers/pyramid ${vars.small_clusters}
+    deps: ["configs/papers/dpp-sentence.cfg", "${vars.clusters}", "training/papers/pyramid"]
+    outputs: ["training/papers/dpp-sentence/model-best"]
+
+  - name: "dpp-tree"
+    help: "Cho et al.: train the DPP on tree segments"
+    script:
+      - >-
+        python -m spacy train configs/papers/dpp-tree.cfg --output training/papers/dpp-tree
+        --paths.corpus '${vars.clusters}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        --paths.pyramid training/papers/pyramid ${vars.small_clusters}
+    deps: ["configs/papers/dpp-tree.cfg", "${vars.clusters}", "training/papers/pyramid"]
+    outputs: ["training/papers/dpp-tree/model-best"]
+
+  - name: "dpp-masked-lm"
+    help: "Cho et al.: train the DPP on segments from a masked language model"
+    script:
+      - >-
+        python -m spacy train configs/papers/dpp-masked-lm.cfg --output training/papers/dpp-masked-lm
+        --paths.corpus '${vars.clusters}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        --paths.pyramid training/papers/pyramid ${vars.small_lm_clusters}
+    deps: ["configs/papers/dpp-masked-lm.cfg", "${vars.clusters}", "training/papers/pyramid"]
+    outputs: ["training/papers/dpp-masked-lm/model-best"]
+
+  - name: "dpp-xlnet"
+    help: "Cho et al.: train the DPP on XLNet segments"
+    script:
+      - >-
+        python -m spacy train configs/papers/dpp-xlnet.cfg --output training/papers/dpp-xlnet
+        --paths.corpus '${vars.clusters}' --paths.cache training/papers/labelled --gpu-id ${vars.gpu_id}
+        --paths.pyramid training/papers/pyramid ${vars.small_lm_clusters}
+    deps: ["configs/papers/dpp-xlnet.cfg", "${vars.clusters}", "training/papers/pyramid"]
+    outputs: ["training/papers/dpp-xlnet/model-best"]
+
+  - name: "results"
+    help: "Compare the trained systems, the baselines and the oracles in docs/results.md"
+    script:
+      - "python -m spacy_highlight.papers.results '${vars.news}' '${vars.clusters}' ${vars.small_results}"
     no_skip: true

@@ -1,5 +1,6 @@
 """Reads, highlights and writes, one document at a time."""
 
+import logging
 import os
 import sys
 from argparse import Namespace
@@ -116,6 +117,8 @@ def _run_on_ray(args: Namespace, console: Console) -> None:
         from ..distributed import Counts, highlight_corpus
     except ImportError as error:
         raise SettingsError(str(error)) from error
+
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
 
     def show(counts: Counts) -> None:
         console.status = f"{counts.n_records:,} records done"

@@ -10,13 +10,11 @@ NAME = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @torch.no_grad()
-def load_minilm(lexicon: Lexicon, encoder: Encoder | None) -> None:
+def load_minilm(lexicon: Lexicon, encoder: Encoder) -> None:
     bert = AutoModel.from_pretrained(NAME)
     ids = AutoTokenizer.from_pretrained(NAME).get_vocab()
     embeddings = bert.embeddings
     lexicon.fill(sorted(ids, key=ids.__getitem__), embeddings.word_embeddings.weight)
-    if encoder is None:
-        return
     positions = embeddings.position_embeddings.weight[1 : WINDOW + 1]  # 0 is for [CLS]
     state = {"positions.weight": positions + embeddings.token_type_embeddings.weight[0]}
     for kind in ("weight", "bias"):

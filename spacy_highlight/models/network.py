@@ -59,14 +59,17 @@ def with_weights(model: Model) -> Any:
                 )
             state = {}
             for name in network.bundled:
-                try:
-                    state.update(safetensors.torch.load_file(WEIGHTS / name))
-                except (OSError, SafetensorError) as error:
-                    message = f"{WEIGHTS / name} is damaged. Reinstall spacy-highlight."
-                    raise OSError(message) from error
+                state.update(read_bundled(name))
             network.load_state_dict(state)
             model.attrs["has_weights"] = True
     return network
+
+
+def read_bundled(name: str) -> dict[str, Tensor]:
+    try:
+        return safetensors.torch.load_file(WEIGHTS / name)
+    except (OSError, SafetensorError) as error:
+        raise OSError(f"{WEIGHTS / name} is damaged. Reinstall spacy-highlight.") from error
 
 
 def initialize(model: Model, nlp: Language | None, *, from_scratch: bool) -> None:

@@ -19,7 +19,7 @@ from ..text.sentences import decide_sentence_starts
 from ..text.words import NEW_BLOCK, NO_GAP, Words
 from . import lexicon
 from .encoder import WINDOW, Encoder
-from .network import Network, wrap
+from .network import Network, read_bundled, wrap
 from .precision import one_thread, training_precision
 from .span_judge import SpanJudge
 
@@ -69,10 +69,12 @@ class Reader(Network):
         self.judge = SpanJudge(WIDTH)
 
     def initialize(self, nlp: Language | None) -> None:
-        from ._minilm import load_minilm
+        if self.encoder:
+            from ._minilm import load_minilm
 
-        load_minilm(self.lexicon, self.encoder)
-        if self.tok2vec:
+            load_minilm(self.lexicon, self.encoder)
+        elif self.tok2vec:
+            self.load_state_dict(read_bundled("lexicon.safetensors"), strict=False)
             self.tok2vec.initialize()
             if (width := self.tok2vec.get_dim("nO")) != self.project.in_features:
                 raise ValueError(f"tok2vec_width must be {width}, the width of this encoder.")

@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from ..models.network import WEIGHTS, unwrap
-from ..pipeline.base import ReadingPipe
+from ..pipeline.highlighter import SubsentenceHighlighter
 
 
 def save_half(state: dict[str, Tensor], path: Path) -> None:
@@ -18,8 +18,8 @@ def save_half(state: dict[str, Tensor], path: Path) -> None:
 
 
 def main(pipeline: Path, output: Path = WEIGHTS) -> None:
-    _, pipe = spacy.load(pipeline).pipeline[-1]
-    assert isinstance(pipe, ReadingPipe)
+    pipe = spacy.load(pipeline).get_pipe("subsentence_highlighter")
+    assert isinstance(pipe, SubsentenceHighlighter)
     reader = unwrap(pipe.reader).state_dict()
     # The lexicon is frozen, so in a file of its own it enters the history only once.
     lexicon = {name: reader.pop(name) for name in list(reader) if name.startswith("lexicon.")}
@@ -27,8 +27,8 @@ def main(pipeline: Path, output: Path = WEIGHTS) -> None:
         {name: value.clone() for name, value in lexicon.items()}, output / "lexicon.safetensors"
     )
     save_half(reader, output / "reader.safetensors")
-    if pipe.model is not pipe.reader:
-        save_half(unwrap(pipe.model).state_dict(), output / "quality.safetensors")
+    save_half(unwrap(pipe.model).state_dict(), output / "quality.safetensors")
+    save_half(unwrap(pipe.relevance).state_dict(), output / "relevance.safetensors")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 import spacy
 import typer
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 
 from .clusters import join_cluster
 from .oracle import greedy_oracle
@@ -17,6 +17,11 @@ def label_record(nlp: Language, record: Record, max_words: int | None) -> Doc:
     docs = list(nlp.pipe(record["documents"]))
     segments = [span for doc in docs for span in doc.spans["segments"]]
     chosen = greedy_oracle(segments, record["references"], max_words=max_words)
+    return join_labelled(docs, chosen, record)
+
+
+def join_labelled(docs: list[Doc], chosen: list[Span], record: Record) -> Doc:
+    """A record's Docs as one, with an oracle's choice as its highlights."""
     for doc in docs:
         doc.spans["highlights"] = sorted(span for span in chosen if span.doc is doc)
     joined = join_cluster(docs)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from spacy.tokens import Span
 
-from ..evaluation.rouge import GRAMS, tokenize
+from ..evaluation.rouge import GRAMS, rouge, tokenize
 
 
 def greedy_oracle(
@@ -40,6 +40,28 @@ def greedy_oracle(
         open_spans = [
             i for i in open_spans if lengths[i] <= left and not _overlap(spans[i], spans[best])
         ]
+    return chosen
+
+
+def two_step_oracle(
+    spans: Sequence[Span],
+    sentences: Sequence[Span],
+    references: Sequence[str],
+    *,
+    max_words: int | None = None,
+) -> list[Span]:
+    """Choose sentences by ROUGE-2, then the best span of each (Cho et al. 2020, section 4.3).
+
+    RETURNS: Best sentence first. A span that would pass max_words is left out.
+    """
+    chosen: list[Span] = []
+    for sentence in greedy_oracle(sentences, references, measures=["rouge2"]):
+        inside = [span for span in spans if _overlap(span, sentence)]
+        best = max(inside, key=lambda span: rouge(span.text, references)["rouge2"], default=None)
+        if best is not None and not any(_overlap(best, span) for span in chosen):
+            n_words = sum(len(span.text.split()) for span in [*chosen, best])
+            if max_words is None or n_words <= max_words:
+                chosen.append(best)
     return chosen
 
 
