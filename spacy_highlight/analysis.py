@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Bounds, Floats, next_true
-from .models.selector import Source
+from .arrays import Bools, Bounds, Floats, next_true, span_sums
+from .models.selector import Scores, Source
 from .text import forms
 from .text.furniture import find_furniture
 from .text.words import Words
 
-# In logits. ROUGE is blind to both faults, so the quality model cannot learn them.
+# In logits. ROUGE is blind to these faults, so the quality model cannot learn them.
 _FRAGMENT_PENALTY = 4.0
 _PRONOUN_PENALTY = 0.5
+_WHOLE_SENTENCE_PENALTY = 1.0
 
 
 @dataclass
@@ -23,19 +24,26 @@ class Analysis:
     sentences: Bounds
     segments: Bounds
     tokens: Bounds  # the segments as offsets in the Doc
-    quality: Floats
+    scores: Scores
     penalties: Floats
     is_furniture: Bools
 
 
-def analyse(source: Source, tokens: Bounds, quality: Floats) -> Analysis:
+def analyse(source: Source, tokens: Bounds, scores: Scores) -> Analysis:
     reading, words, segments = source.reading, source.reading.words, source.segments
     doubt = np.clip(0.8 - reading.self_contained(segments), 0, None) / 0.8
     opening = next_true(words.has(forms.ALNUM))[segments[:, 0]].clip(max=len(words) - 1)
     # The pronoun may follow a link: "But he ...".
     opening = (opening + words.has(forms.CONNECTIVE)[opening]).clip(max=len(words) - 1)
     penalties = _FRAGMENT_PENALTY * doubt + _PRONOUN_PENALTY * words.has(forms.PRONOUN)[opening]
+    penalties += _WHOLE_SENTENCE_PENALTY * is_whole_sentence(words, reading.sentences, segments)
     furniture = np.zeros(len(segments), dtype=bool)
     if len(segments):
         furniture = find_furniture(words, reading.sentences)[reading.sentence_ids(segments)]
-    return Analysis(words, reading.sentences, segments, tokens, quality, penalties, furniture)
+    return Analysis(words, reading.sentences, segments, tokens, scores, penalties, furniture)
+
+
+def is_whole_sentence(words: Words, sentences: Bounds, spans: Bounds) -> Bools:
+    homes = sentences[sentences[:, 0].searchsorted(spans[:, 0], side="right") - 1]
+    is_word = words.has(forms.ALNUM)
+    return span_sums(is_word, spans) >= span_sums(is_word, homes)

@@ -14,7 +14,7 @@ from .terms import Similarity, Terms
 # the check for repeats reaches from one block to another.
 _EXACT_CELLS = 200_000
 _BLOCK = 512
-# The last words of a budget stay unspent if all that fits is this far (in logits) below what did not.
+# The end of a budget stays unspent if all that fits is this many logits below what did not.
 _FILLER_MARGIN = 2.5
 _REPEATED_SHARE = 0.7
 
@@ -89,7 +89,7 @@ class _Said:
         self._seen: set[frozenset[int]] = set()
 
     def add(self, span: int) -> None:
-        stems, weight = bag = self._bag(span)
+        stems, _ = bag = self._bag(span)
         self._seen.add(stems)
         for stem in stems:
             self._by_stem[stem].append(bag)

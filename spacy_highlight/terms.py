@@ -28,6 +28,7 @@ class Terms:
             [w.form_ids + at for w, at in zip(texts, form_offsets, strict=False)]
         )
         self.forms = [all_forms[i] for i in form_ids[first].tolist()]
+        self.flags = np.array([form.flags for form in self.forms], dtype=np.int64)
         self.weights = informativeness(self.forms, lexicon)
         self.offsets = running_total(np.array([len(words) for words in texts]))
         self.spans = np.concatenate([s + at for s, at in zip(spans, self.offsets, strict=False)])

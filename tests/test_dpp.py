@@ -42,7 +42,9 @@ def test_likelihood_and_gradient_match_brute_force(seed):
     assert found.item() == pytest.approx(expected())
     slopes = [(expected(step) - expected(-step)) / 2e-5 for step in 1e-5 * identity]
     assert logit_tensor.grad.tolist() == pytest.approx(slopes, abs=1e-6)
-    assert share.grad.item() == pytest.approx((expected(0, 1e-5) - expected(0, -1e-5)) / 2e-5, abs=1e-6)
+    assert share.grad.item() == pytest.approx(
+        (expected(0, 1e-5) - expected(0, -1e-5)) / 2e-5, abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -50,9 +52,13 @@ def test_greedy_map_matches_recomputed_determinants(seed):
     logits, similarity, _ = make_case(seed, 14)
     greedy, chosen = GreedyMap(logits, similarity.__getitem__), []
     for _ in range(11):
-        volumes = {i: determinant(logits, similarity, [*chosen, i]) for i in range(14) if i not in chosen}
+        volumes = {
+            i: determinant(logits, similarity, [*chosen, i]) for i in range(14) if i not in chosen
+        }
         item, gain = greedy.best()
         assert item == max(volumes, key=volumes.get)
-        assert np.exp(gain) == pytest.approx(volumes[item] / determinant(logits, similarity, chosen), 1e-3)
+        assert np.exp(gain) == pytest.approx(
+            volumes[item] / determinant(logits, similarity, chosen), 1e-3
+        )
         greedy.choose(item)
         chosen.append(item)

@@ -34,8 +34,20 @@ def check_invariants(doc):
 
 
 PARTS = [
-    *"the council did not close a bridge , and it rained . Prices rose if ? ( ) \" ' — : 1.".split(),
-    *["\n", "\n\n", "\r\n", "\t", "\u00a0", "\u200b", "👩‍🍳", "e\u0301", "2024.Traffic", "```", "- "],
+    *"the town did not close a bridge , and it rained . Prices rose if ? ( ) \" ' — : 1.".split(),
+    *[
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\t",
+        "\u00a0",
+        "\u200b",
+        "👩‍🍳",
+        "e\u0301",
+        "2024.Traffic",
+        "```",
+        "- ",
+    ],
 ]
 
 
@@ -49,7 +61,9 @@ PARTS = [
 )
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_text_gives_a_valid_result(highlight, text, max_words, max_highlights, ratio, query):
-    doc = highlight(text, max_words=max_words, max_highlights=max_highlights, ratio=ratio, query=query)
+    doc = highlight(
+        text, max_words=max_words, max_highlights=max_highlights, ratio=ratio, query=query
+    )
     assert doc.text == text
     check_invariants(doc)
     assert n_words(doc) <= (max_words or 1000)
@@ -141,7 +155,9 @@ def test_several_documents_favour_what_they_agree_on(highlight):
     ]
     docs = highlight([f"{a} {b}" for a, b in zip(openings, shared, strict=True)], max_highlights=2)
     ranked = sorted(
-        pair for doc in docs for pair in zip(doc.spans["highlights"].attrs["ranks"], texts(doc), strict=True)
+        pair
+        for doc in docs
+        for pair in zip(doc.spans["highlights"].attrs["ranks"], texts(doc), strict=True)
     )
     assert ["strike" in text for _, text in ranked] == [True, False]
 

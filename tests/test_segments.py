@@ -16,7 +16,7 @@ def texts(doc, key="segments"):
 
 def plain(doc):
     """The highlights, without the differences that saving a text may bring."""
-    quotes = str.maketrans("“”’", "\"\"'", "\ufeff")
+    quotes = str.maketrans("“”’", '""\'', "\ufeff")
     return [
         " ".join(unicodedata.normalize("NFC", text).translate(quotes).split())
         for text in texts(doc, "highlights")
@@ -81,11 +81,17 @@ def test_list_items_stand_apart(highlight):
     marked = texts(highlight(text, ratio=1), "highlights")
     assert marked[-3:] == ["Feed the hens", "Bolt the barn door", "Bring in the washing"]
     doc = highlight("News\n- Search is much faster\n- The old menu is gone\n- Fees do not change")
-    assert texts(doc)[-3:] == ["Search is much faster", "The old menu is gone", "Fees do not change"]
+    assert texts(doc)[-3:] == [
+        "Search is much faster",
+        "The old menu is gone",
+        "Fees do not change",
+    ]
 
 
 def test_code_is_never_a_segment(nlp, notice):
-    doc = nlp(f"{notice}\n\n```\nThe script prints a warning.\n\nIt then exits.\n```\n\nThat is all.")
+    doc = nlp(
+        f"{notice}\n\n```\nThe script prints a warning.\n\nIt then exits.\n```\n\nThat is all."
+    )
     assert not any("script" in text or "exits" in text for text in texts(doc))
     assert "That is all" in texts(doc)
 
@@ -125,7 +131,9 @@ def test_long_sentences_are_split_and_kept(highlight):
 
 
 def test_a_run_of_junk_is_not_highlighted(highlight, notice):
-    marked = texts(highlight(f"The file held {'x9' * 2500} at its end. {notice}", ratio=1), "highlights")
+    marked = texts(
+        highlight(f"The file held {'x9' * 2500} at its end. {notice}", ratio=1), "highlights"
+    )
     assert marked
     assert not any("x9x9" in text for text in marked)
 

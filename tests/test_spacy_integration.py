@@ -48,7 +48,9 @@ def test_pickle_and_bytes(nlp, batch, expected):
 
 def test_docbin_keeps_spans_and_scores(nlp, batch, expected):
     data = DocBin(store_user_data=True, docs=nlp.pipe(batch)).to_bytes()
-    assert list(map(result, DocBin().from_bytes(data).get_docs(spacy.blank("en").vocab))) == expected
+    assert (
+        list(map(result, DocBin().from_bytes(data).get_docs(spacy.blank("en").vocab))) == expected
+    )
 
 
 @pytest.fixture
@@ -100,7 +102,8 @@ if __name__ == "__main__":
     text = "The shop will not open on Monday."
     print(nlp(text).spans["highlights"])
     multiprocessing.set_start_method("spawn")
-    print(*{str(doc.spans["highlights"]) for doc in nlp.pipe([text] * 4, n_process=2, batch_size=1)})
+    docs = nlp.pipe([text] * 4, n_process=2, batch_size=1)
+    print(*{str(doc.spans["highlights"]) for doc in docs})
 """
 
 

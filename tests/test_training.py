@@ -32,7 +32,9 @@ def test_project_workflow_on_a_users_corpus(tmp_path):
     assert "<mark" in (output / "highlights.html").read_text(encoding="utf-8")
     package(output / "model" / "model-best", tmp_path, create_sdist=False)
     meta = json.loads(next(tmp_path.glob("en_pipeline*/meta.json")).read_text())
-    assert any(name.startswith(("spacy-highlight", "spacy_highlight")) for name in meta["requirements"])
+    assert any(
+        name.startswith(("spacy-highlight", "spacy_highlight")) for name in meta["requirements"]
+    )
 
 
 def fit(nlp, examples, steps):
@@ -68,16 +70,24 @@ def tiny_bert(tmp_path):
     from transformers import BertConfig, BertModel, BertTokenizer
 
     words = "[PAD] [UNK] [CLS] [SEP] [MASK] owls hunt at night while larks sing dawn . cats".split()
-    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(tmp_path / "bert")
+    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(
+        tmp_path / "bert"
+    )
     sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
-    BertModel(BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)).save_pretrained(tmp_path / "bert")
+    BertModel(BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)).save_pretrained(
+        tmp_path / "bert"
+    )
     return {
         "@architectures": "spacy_highlight.Reader.v1",
         "tok2vec_width": 16,
         "tok2vec": {
             "@architectures": "spacy-transformers.Tok2VecTransformer.v3",
             "name": str(tmp_path / "bert"),
-            "get_spans": {"@span_getters": "spacy-transformers.strided_spans.v1", "window": 64, "stride": 48},
+            "get_spans": {
+                "@span_getters": "spacy-transformers.strided_spans.v1",
+                "window": 64,
+                "stride": 48,
+            },
             "tokenizer_config": {},
             "pooling": {"@layers": "reduce_mean.v1"},
         },
@@ -159,10 +169,12 @@ def test_downloaded_corpora_are_converted(tmp_path):
         table = pyarrow.table({"id": ["a"], "article": ["Text."], "highlights": ["Gist"]})
         parquet.write_table(table, source / "cnndm" / f"{split}.parquet")
     (source / "scisumm/P1/P1.xml").write_text(
-        '<PAPER><ABSTRACT><S>Gist.</S></ABSTRACT><SECTION title="Aim"><S>A.</S><S>B.</S></SECTION></PAPER>'
+        "<PAPER><ABSTRACT><S>Gist.</S></ABSTRACT>"
+        '<SECTION title="Aim"><S>A.</S><S>B.</S></SECTION></PAPER>'
     )
     (source / "gum/splits.md").write_text(
-        "## dev\n* GUM_bio_a\n## test\n* GUM_bio_a\n## train\n* GUM_bio_a\n* GUM_whow_b\n* GUM_reddit_c"
+        "## dev\n* GUM_bio_a\n## test\n* GUM_bio_a\n"
+        "## train\n* GUM_bio_a\n* GUM_whow_b\n* GUM_reddit_c"
     )
     for name in ("GUM_bio_a", "GUM_whow_b"):
         (source / "gum/dep" / f"{name}.conllu").write_text(CONLLU.format(name=name))

@@ -51,7 +51,12 @@ class Report:
             gains = [ours - theirs for ours, theirs in zip(values["ours"], best, strict=True)]
             low, high = bootstrap_interval(gains)
             cells["gain"].append(f"{fmean(gains):+.2f} ± {(high - low) / 2:.2f}")
-        print(f"| {name} | {budget} |", " | ".join(" / ".join(c) for c in cells.values()), "|", flush=True)
+        print(
+            f"| {name} | {budget} |",
+            " | ".join(" / ".join(c) for c in cells.values()),
+            "|",
+            flush=True,
+        )
         return clusters
 
     def _baseline(self, baseline: str, name: str, records: list[Record]) -> list[str]:
@@ -59,7 +64,10 @@ class Report:
         texts = [record["documents"] for record in records]
         saved: dict = dict(srsly.read_json(path)) if path.exists() else {}  # type: ignore[arg-type]
         if saved.get("texts") != texts:
-            saved = {"texts": texts, "outputs": [BASELINES[baseline](t, BUDGETS[name]) for t in texts]}
+            saved = {
+                "texts": texts,
+                "outputs": [BASELINES[baseline](t, BUDGETS[name]) for t in texts],
+            }
             self.cache.mkdir(parents=True, exist_ok=True)
             srsly.write_json(path, saved)
         return saved["outputs"]
@@ -70,10 +78,14 @@ class Report:
         for doc, analysis in zip(docs, self.pipe.predict(docs), strict=True):
             words, sentences = analysis.words, analysis.sentences
             is_word = words.has(forms.ALNUM)
-            for span, (start, end) in zip(doc.spans["highlights"], words.locate(doc.spans["highlights"]), strict=True):
+            for span, (start, end) in zip(
+                doc.spans["highlights"], words.locate(doc.spans["highlights"]), strict=True
+            ):
                 first, last = sentences[sentences[:, 0].searchsorted(start, side="right") - 1]
                 if is_word[first:last].sum() > is_word[start:end].sum():
-                    pairs.append((words.text[words.chars[first, 0] : words.chars[last - 1, 1]], span.text))
+                    pairs.append(
+                        (words.text[words.chars[first, 0] : words.chars[last - 1, 1]], span.text)
+                    )
         return pairs
 
     def boundaries(self) -> None:
@@ -92,8 +104,14 @@ class Report:
 
     def governors(self, suite: Path) -> None:
         result = check_governors(self.nlp, suite)
-        _row(f"{suite.stem}, segments that lose their governor", f"{len(result.lost)} in {result.n_keep} sentences")
-        _row(f"{suite.stem}, sentences cut as they should be", f"{result.n_cut - len(result.uncut)} of {result.n_cut}")
+        _row(
+            f"{suite.stem}, segments that lose their governor",
+            f"{len(result.lost)} in {result.n_keep} sentences",
+        )
+        _row(
+            f"{suite.stem}, sentences cut as they should be",
+            f"{result.n_cut - len(result.uncut)} of {result.n_cut}",
+        )
 
 
 def _reach(docs: list[Doc], n_parts: int = 10) -> list[bool]:
@@ -121,7 +139,11 @@ def main(
 ) -> None:
     """DATA holds cnndm/, scisumm/ and gum/, and may hold multinews/ and xquad/."""
     nlp = spacy.load(model) if model else spacy.blank("en")
-    pipe = nlp.get_pipe("subsentence_highlighter") if model else nlp.add_pipe("subsentence_highlighter")
+    pipe = (
+        nlp.get_pipe("subsentence_highlighter")
+        if model
+        else nlp.add_pipe("subsentence_highlighter")
+    )
     assert isinstance(pipe, SubsentenceHighlighter)
     report = Report(nlp, pipe, data, split, cache)
     print("| set | words |", " | ".join(BASELINES), "| this model | over the best of them |")
@@ -134,11 +156,16 @@ def main(
     print("\n| measure | result |\n| --- | --- |")
     cuts = {name: report.cuts(docs[name]) for name in ("cnndm", "scisumm", "gum")}
     n_highlights = sum(len(doc.spans["highlights"]) for doc in docs["cnndm"])
-    _row("cnndm, highlights shorter than their sentence", f"{len(cuts['cnndm']) / n_highlights:.1%} of {n_highlights}")
+    _row(
+        "cnndm, highlights shorter than their sentence",
+        f"{len(cuts['cnndm']) / n_highlights:.1%} of {n_highlights}",
+    )
     report.boundaries()
     report.governors(suites / f"governors-{split}.txt")
     papers = [pipe.highlight(doc, ratio=0.2) for doc in docs["scisumm"]]
-    _row("scisumm, tenths of a paper with a highlight at the default budget", _share(_reach(papers)))
+    _row(
+        "scisumm, tenths of a paper with a highlight at the default budget", _share(_reach(papers))
+    )
     if (data / "xquad").exists():
         rates = answer_rates(nlp, read_split(data / "xquad", "dev", needs="questions"))
         for name, rate in rates.items():
@@ -148,7 +175,9 @@ def main(
 
         pairs = [pair for found in cuts.values() for pair in found]
         sample = random.Random(0).sample(pairs, min(entailment_checks, len(pairs)))
-        _row("sub-sentence highlights that their sentence entails", _share(entails(sample).tolist()))
+        _row(
+            "sub-sentence highlights that their sentence entails", _share(entails(sample).tolist())
+        )
 
 
 if __name__ == "__main__":

@@ -33,7 +33,9 @@ def answer_rates(nlp: Language, records: list[Record], max_words: int = 40) -> d
         doc, sentences = nlp(text), split_sentences(text)
         for question in record["questions"]:
             answer = " ".join(text[slice(*question["answer"])].split())
-            marked = highlight(doc, query=question["query"], max_words=max_words).spans["highlights"]
+            marked = highlight(doc, query=question["query"], max_words=max_words).spans[
+                "highlights"
+            ]
             hits["highlights"].append(answer in cut((span.text for span in marked), max_words))
             hits["BM25"].append(answer in cut(bm25(sentences, question["query"]), max_words))
     return {name: fmean(found) for name, found in hits.items()}

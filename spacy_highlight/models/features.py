@@ -25,6 +25,7 @@ class Features:
     form_ids: Ints
     sentence_ids: Ints
     unit_ids: Ints
+    stem_ids: Ints
 
 
 def extract_features(source: Source, sentences: Bounds) -> Features:
@@ -107,6 +108,7 @@ def extract_features(source: Source, sentences: Bounds) -> Features:
         form_ids=form_ids,
         sentence_ids=sentence_ids,
         unit_ids=np.cumsum(reading.edu_starts[part]) - 1,
+        stem_ids=stems,
     )
 
 

@@ -18,12 +18,15 @@ _loading = threading.Lock()
 
 
 class Network(nn.Module):
-    """`forward` predicts for one input; `loss` scores a batch of labelled ones."""
+    """`predict` takes one input; `loss` scores a batch of labelled ones."""
 
     bundled: tuple[str, ...] = ()  # the files in WEIGHTS that fit this network
 
     def initialize(self, nlp: Language | None) -> None:
         """Fetch whatever training from scratch starts with."""
+
+    def predict(self, item: Any) -> Any:
+        return self(item)
 
     def loss(self, batch: Any) -> Tensor:
         raise NotImplementedError
@@ -85,7 +88,7 @@ def _forward(model: Model, inputs: Sequence[Any], is_train: bool) -> tuple[Any, 
     network = with_weights(model)
     if not is_train:
         with torch.no_grad():
-            return [network(item) for item in inputs], lambda _: []
+            return [network.predict(item) for item in inputs], lambda _: []
     try:
         loss = network.train().loss(inputs)
     finally:

@@ -5,6 +5,7 @@ That target gives a label for every word, where the oracle gives three or four f
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -19,13 +20,14 @@ from . import features as f
 from . import lexicon, reader
 from .network import wrap
 from .precision import one_thread
-from .selector import Labelled, Selector, Source
+from .selector import Labelled, Scores, Selector, Source
 
 WIDTH = 64
 # Longer texts are scored in parts of at most this many tokens, so that counts keep their meaning
 # and late pages have the same chances as early ones.
 _PART = 6000
 _HIDE_POSITIONS = 0.15
+_DPP_WEIGHT = 0.005  # it is a sum over segments, and the other loss a mean over words
 
 
 @registry.architectures("spacy_highlight.Quality.v1")
@@ -46,31 +48,32 @@ class Quality(Selector):
         self.neighbours = nn.Conv1d(WIDTH, WIDTH, kernel_size=3, padding=1)
         self.unit = nn.Linear(WIDTH, WIDTH, bias=False)
         self.word = nn.Linear(WIDTH, WIDTH)
+        self.again = nn.Linear(WIDTH, WIDTH)
+        self.stem = nn.Linear(WIDTH, WIDTH, bias=False)
+        self.adjacent = nn.Linear(2 * WIDTH, WIDTH, bias=False)
+        self.sentence_again = nn.Linear(WIDTH, WIDTH, bias=False)
         self.hits = nn.Linear(WIDTH, 2)
         self.segment = nn.Sequential(nn.Linear(WIDTH + 6, WIDTH), nn.GELU(), nn.Linear(WIDTH, 1))
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = nn.Dropout(0.25)
 
-    def forward(self, source: Source) -> Tensor:
+    def predict(self, source: Source) -> Scores:
         with one_thread():
-            return self._score(source)[0]
+            logits, hit_logits = self(source)
+            return Scores(logits.cpu().numpy(), hit_logits.sigmoid().cpu().numpy())
 
     def loss(self, batch: Sequence[Labelled]) -> Tensor:
         losses = []
         for example in batch:
-            logits, hit_logits = map(
-                torch.cat, zip(*map(self._score, example.sources), strict=True)
-            )
+            logits, hit_logits = map(torch.cat, zip(*map(self, example.sources), strict=True))
             if "hits" not in example.cache:
                 hits = [_hits(source, example.references) for source in example.sources]
                 example.cache["hits"] = np.concatenate(hits)
             targets = self.tensor(example.cache["hits"], torch.float)
             word_loss = nn.functional.binary_cross_entropy_with_logits(hit_logits, targets)
-            losses.append(
-                word_loss * bool(example.references) + 0.005 * self.dpp_loss(example, logits)
-            )
+            losses.append(word_loss + _DPP_WEIGHT * self.dpp_loss(example, logits))
         return torch.stack(losses).mean()
 
-    def _score(self, source: Source) -> tuple[Tensor, Tensor]:
+    def forward(self, source: Source) -> tuple[Tensor, Tensor]:
         """RETURNS: Logits of the segments, and of each word and word pair being in a summary."""
         reading = source.reading
         n_parts = -(-len(reading.words) // _PART)
@@ -111,9 +114,12 @@ class Quality(Selector):
         )
         sentences = gelu(sentences + self.document(words.mean(dim=0)))
         sentences = sentences + self.neighbours(self.dropout(sentences).T).T
-        units = self.unit(_means(words, unit_ids))
-        context = sentences.index_select(0, sentence_ids) + units.index_select(0, unit_ids)
-        return gelu(self.word(words) + context)
+        context = sentences.index_select(0, sentence_ids) + _pooled(self.unit, words, unit_ids)
+        words = gelu(self.word(words) + context)
+        # A word learns what its other uses have found, and passes that on to its sentence.
+        shared = gelu(self.again(words) + _pooled(self.stem, words, self.tensor(features.stem_ids)))
+        adjacent = self.adjacent(torch.cat([shared.roll(1, 0), shared.roll(-1, 0)], dim=1))
+        return words + gelu(shared + adjacent + _pooled(self.sentence_again, shared, sentence_ids))
 
     def _score_segments(
         self, states: Tensor, hits: Tensor, segments: Bounds, flags: Ints
@@ -143,8 +149,13 @@ def _means(rows: Tensor, group_ids: Tensor) -> Tensor:
     return rows.new_zeros(len(sizes), rows.shape[1]).index_add(0, group_ids, rows) / sizes[:, None]
 
 
+def _pooled(layer: nn.Module, rows: Tensor, group_ids: Tensor) -> Tensor:
+    """For each row, the layer's output for the mean of its group."""
+    return layer(_means(rows, group_ids)).index_select(0, group_ids)
+
+
 def _hits(source: Source, references: list[str]) -> np.ndarray:
-    """For each token: the share of the references that hold its stem, and its pair with the next."""
+    """The share of the references that hold each token's stem, and its pair with the next."""
     words = source.reading.words
     stems = [" ".join(tokenize(form.text)) for form in words.forms]
     places = [i for i, form in enumerate(words.form_ids.tolist()) if stems[form]]
@@ -153,7 +164,5 @@ def _hits(source: Source, references: list[str]) -> np.ndarray:
     for reference in references:
         summary = f" {' '.join(tokenize(reference))} "
         hits[places, 0] += [f" {stem} " in summary for stem in text]
-        hits[places[:-1], 1] += [
-            f" {a} {b} " in summary for a, b in zip(text, text[1:], strict=False)
-        ]
-    return hits / max(len(references), 1)
+        hits[places[:-1], 1] += [f" {a} {b} " in summary for a, b in pairwise(text)]
+    return hits / len(references)

@@ -9,6 +9,7 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
+from spacy.vocab import Vocab
 from thinc.api import Model, torch2xp, xp2torch
 from torch import Tensor, nn
 
@@ -76,7 +77,8 @@ class Reader(Network):
         elif self.tok2vec:
             self.load_state_dict(read_bundled("lexicon.safetensors"), strict=False)
             self.tok2vec.initialize()
-            if (width := self.tok2vec.get_dim("nO")) != self.project.in_features:
+            width = self.tok2vec.predict([Doc(Vocab(), words=["Hello"])])[0].shape[1]
+            if width != self.project.in_features:
                 raise ValueError(f"tok2vec_width must be {width}, the width of this encoder.")
 
     def forward(self, doc: Doc) -> Reading:

@@ -21,7 +21,30 @@ _ASKS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|far|large)\b|\b(?:percen
 _ASKS_DATE = re.compile(r"\bwhen\b|\b(?:what|which) (?:year|date|century|decade|day|month|time)")
 _ASKS_NAME = re.compile(r"\bwho(?:m|se)?\b|\bwhere\b|\bname\b|\bcalled\b|\bwhich\b")
 _NUMBERS = frozenset(
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million", "billion", "half", "dozen"]
+    [
+        "one",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+        "twenty",
+        "thirty",
+        "forty",
+        "fifty",
+        "hundred",
+        "thousand",
+        "million",
+        "billion",
+        "half",
+        "dozen",
+    ]
 )
 
 
@@ -85,7 +108,7 @@ def match_features(
         is_asked |= exact
     features[:17] *= 4 / max(total, 1e-6)
 
-    flags = np.array([form.flags for form in terms.forms])[terms.ids]
+    flags = terms.flags[terms.ids]
     is_number = np.array([form.text in _NUMBERS for form in terms.forms])[terms.ids]
     is_number |= flags & forms.NUMBER > 0
     is_year = np.array([bool(re.match(r"(?:1\d|20)\d\d|\d+th", f.text)) for f in terms.forms])

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from .. import dpp
-from ..arrays import Bools, Bounds
+from ..arrays import Bools, Bounds, Floats
 from ..reading import Reading
 from ..terms import Similarity, Terms
 from .lexicon import Lexicon
@@ -39,10 +39,15 @@ class Labelled:
     cache: dict[str, Any] = field(default_factory=dict)
 
 
+class Scores(NamedTuple):
+    logits: Floats
+    # Shape (n_words, 2): how likely each word, and its pair with the next, is to be in a summary.
+    # Selection refines the logits only of a model that gives these.
+    hits: Floats | None = None
+
+
 class Selector(Network):
     """`forward(source)` gives a logit, log(q²), for each segment."""
-
-    adjustable = True  # whether DPP selection adds the penalties and the documents' agreement
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,6 +57,9 @@ class Selector(Network):
     def embedding_share(self) -> Tensor:
         """The weight of the embedding cosine in S; TF-IDF has the rest."""
         return self.mix.sigmoid()
+
+    def predict(self, source: Source) -> Scores:
+        return Scores(self(source).float().cpu().numpy())
 
     def loss(self, batch: Sequence[Labelled]) -> Tensor:
         logits = [torch.cat([self(source) for source in example.sources]) for example in batch]

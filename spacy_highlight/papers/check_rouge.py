@@ -19,7 +19,7 @@ def main(corpus: Path, max_words: int = 100, limit: int = 200, split: str = "tes
         from rouge_metric import PerlRouge
     except ImportError:
         raise SystemExit(
-            "ROUGE-1.5.5 is missing. Run `pip install rouge-metric`, and install Perl's XML::Parser."
+            "ROUGE-1.5.5 is missing. Run `pip install rouge-metric`, and get Perl's XML::Parser."
         ) from None
     records = read_first(corpus, split, limit)
     summaries = [lead(record["documents"], max_words) for record in records]

@@ -30,8 +30,6 @@ def build_pyramid_quality(classifier: Path | None = None) -> Model:
 class PyramidQuality(Selector):
     """Training fits θ and the mix of S by the DPP's likelihood. The classifier is frozen."""
 
-    adjustable = False
-
     def __init__(self, classifier: Path | None) -> None:
         super().__init__()
         self.folder = classifier

@@ -68,8 +68,6 @@ def build_bert_selector(
 class BinarySelector(Selector):
     """Trained by binary cross-entropy on the oracle's choice."""
 
-    adjustable = False
-
     def loss(self, batch: Sequence[Labelled]) -> Tensor:
         with training_precision():
             logits = torch.cat([self(source) for example in batch for source in example.sources])

@@ -1,6 +1,7 @@
 """What both components share: a reader, a segmenter, and a versioned format on disk."""
 
 import multiprocessing
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +21,8 @@ from ..segmenters import Segmenter
 from ..text.words import split_glued_tokens
 
 FORMAT_VERSION = 1
+# A SpanGroup holds its Doc only weakly, so `nlp(text).spans["highlights"]` needs this to be read.
+_latest = threading.local()
 
 
 class ReadingPipe(TrainablePipe):
@@ -47,6 +50,7 @@ class ReadingPipe(TrainablePipe):
         self.scorer = scorer
 
     def __call__(self, doc: Doc) -> Doc:
+        _latest.doc = doc
         split_glued_tokens(doc)
         return super().__call__(doc)
 

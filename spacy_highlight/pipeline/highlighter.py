@@ -12,24 +12,22 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy, torch2xp
+from thinc.api import Model, Optimizer
 
 from ..analysis import Analysis, analyse
 from ..arrays import Bounds, Floats, running_total
 from ..budget import Budget
-from ..consensus import agreement
+from ..candidates import Candidates
+from ..evaluation.rouge import highlighted_text
 from ..models.network import initialize, with_weights
 from ..models.relevance import build_relevance, match_features
-from ..models.selector import Labelled, Source
+from ..models.selector import Labelled, Scores, Source
 from ..segmenters import Segmenter
-from ..selection import select
-from ..terms import Terms
 from ..text.words import split_glued_tokens
 from ..training.clusters import split_cluster
 from .base import ReadingPipe, load_weights, make_group
 
 Docs = TypeVar("Docs", Doc, Sequence[Doc])
-_AGREEMENT_WEIGHT = 5.0
 
 # Both live as long as their Doc, and hold the stamp of the weights that made them.
 _analyses: WeakKeyDictionary[Doc, tuple[uuid.UUID, Analysis]] = WeakKeyDictionary()
@@ -100,10 +98,10 @@ class SubsentenceHighlighter(ReadingPipe):
         if known and is_current and given is not None and np.array_equal(given, known.tokens):
             return known
         source, tokens = self._make_source(doc, given)
-        quality = np.zeros(0, dtype=np.float32)
+        scores = Scores(np.zeros(0), np.zeros((len(source.reading.words), 2)))
         if len(tokens):
-            quality = _as_array(self.model.predict([source])[0])
-        analysis = analyse(source, tokens, quality)
+            scores = self.model.predict([source])[0]
+        analysis = analyse(source, tokens, scores)
         _analyses[doc] = self._model_stamp, analysis
         return analysis
 
@@ -142,32 +140,14 @@ class SubsentenceHighlighter(ReadingPipe):
     def _choose(
         self, analyses: list[Analysis], budget: Budget, query: str | None
     ) -> tuple[list[int], Floats]:
-        lexicon = with_weights(self.reader).lexicon
-        terms = Terms([a.words for a in analyses], [a.segments for a in analyses], lexicon)
-        penalties = np.concatenate([a.penalties for a in analyses])
-        if query is not None:
-            features = match_features(query, analyses, terms, lexicon)
-            # A list item or a sentence that opens with "he" may well be the answer.
-            logits = _as_array(self.relevance.predict([features])[0]) - penalties / 4
-        else:
-            logits = np.concatenate([a.quality for a in analyses])
-            if self.selection == "dpp" and with_weights(self.model).adjustable:
-                logits = logits - penalties + _AGREEMENT_WEIGHT * agreement(terms)
-        is_furniture = np.concatenate([a.is_furniture for a in analyses])
-        if not is_furniture.all():
-            logits[is_furniture] = -np.inf
-        lengths = np.concatenate([a.words.count(a.segments) for a in analyses])
-        n_words = sum(a.words.n_words for a in analyses)
+        """RETURNS: The chosen segments, best first, and the logits of all."""
         share = with_weights(self.model).embedding_share.item()
-        chosen = select(
-            terms,
-            logits,
-            lengths,
-            max_words=budget.words(n_words, lengths[logits.argmax()]),
-            max_highlights=budget.max_highlights,
-            embedding_share=share if self.selection == "dpp" else None,
-        )
-        return chosen, logits
+        lexicon = with_weights(self.reader).lexicon
+        candidates = Candidates(analyses, lexicon, share if self.selection == "dpp" else None)
+        if query is None:
+            return candidates.summarize(budget)
+        features = match_features(query, analyses, candidates.terms, lexicon)
+        return candidates.answer(self.relevance.predict([features])[0].cpu().numpy(), budget)
 
     def initialize(
         self,
@@ -218,7 +198,8 @@ class SubsentenceHighlighter(ReadingPipe):
             if len(tokens):
                 sources.append(source)
                 chosen += [span in wanted for span in map(tuple, tokens.tolist())]
-        labelled = Labelled(sources, np.array(chosen), reference.user_data.get("references", []))
+        summaries = reference.user_data.get("references") or [highlighted_text([reference])]
+        labelled = Labelled(sources, np.array(chosen), summaries)
         _labelled[reference] = self._reader_stamp, labelled
         return labelled
 
@@ -236,7 +217,3 @@ class SubsentenceHighlighter(ReadingPipe):
 def _given_segments(doc: Doc) -> Bounds | None:
     spans = sorted({(span.start, span.end) for span in doc.spans.get("segments", [])})
     return np.array(spans) if spans else None
-
-
-def _as_array(tensor: Any) -> Floats:
-    return to_numpy(torch2xp(tensor.float()))

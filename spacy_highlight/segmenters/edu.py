@@ -73,26 +73,30 @@ def propose_runs(reading: Boundaries, min_words: int) -> Bounds:
     together = sentence_ids[first] == sentence_ids[last]
     runs = np.stack([units[first[together], 0], units[last[together], 1]], axis=1)
 
-    solid_runs = span_sums(~is_punct, runs)
-    runs = runs[(solid_runs > 0) & (solid_runs < span_sums(~is_punct, reading.sentences_of(runs)))]
+    runs = runs[span_sums(~is_punct, runs) > 0]
     # "but prices fell" and "that prices fell" stand alone only without their first word.
     opening = next_true(~is_punct)[runs[:, 0]]
-    linked = words.has(forms.CONNECTIVE)[opening] & (
-        words.has(forms.LOWER)[opening] | (opening > reading.sentences_of(runs)[:, 0] + 1)
-    )
+    sentences = reading.sentences_of(runs)
+    is_inner = words.has(forms.LOWER)[opening] | (opening > sentences[:, 0] + 1)
+    linked = words.has(forms.CONNECTIVE)[opening] & is_inner | words.has(forms.COORDINATOR)[opening]
     runs[linked, 0] = opening[linked] + 1
+    sizes = span_sums(~is_punct, runs)
+    runs = runs[(sizes > 0) & (sizes < span_sums(~is_punct, sentences))]
     runs, passes = apply_merge_rules(reading, runs, min_words)
     return unique_spans(runs[passes])
 
 
 def leaves_scope_word(reading: Boundaries, spans: Bounds) -> Bools:
-    """Which spans leave out a condition, a question mark or a negation that may govern them.
+    """Which spans leave out a condition, doubt, question mark or negation that may govern them.
 
     These words are few and the harm is great, so they are not left to the learned check alone.
     """
     words, sentences = reading.words, reading.sentences_of(spans)
-    conditions = words.has(forms.CONDITION | forms.QUESTION)
+    conditions = words.has(forms.CONDITION | forms.DOUBT | forms.QUESTION)
     negation = previous_true(words.has(forms.NEGATION))[spans[:, 0]]
     contrast = previous_true(words.has(forms.CONTRAST))[spans[:, 0]]
     negated = (negation >= sentences[:, 0]) & (negation > contrast)
-    return negated | (span_sums(conditions, sentences) > span_sums(conditions, spans))
+    # "It would have worked, but ..." says that it did not.
+    is_undone = next_true(words.has(forms.CONTRAST))[spans[:, 1]] < sentences[:, 1]
+    is_undone &= span_sums(words.has(forms.UNREAL), spans) > 0
+    return negated | is_undone | (span_sums(conditions, sentences) > span_sums(conditions, spans))

@@ -24,11 +24,14 @@ from spacy.strings import hash_string
     LOWER,
     GLUED,
     CONNECTIVE,
+    COORDINATOR,
     CONDITION,
     NEGATION,
     CONTRAST,
     PRONOUN,
-) = (1 << bit for bit in range(18))
+    DOUBT,
+    UNREAL,
+) = (1 << bit for bit in range(21))
 
 N_SHAPES = 7
 # Where spaCy's tokenizer leaves two things in one token: "2024.Traffic", "CNN)The", a byte-order
@@ -42,17 +45,25 @@ _LONGEST_FORM = 64
 _PLAIN = str.maketrans("“”„«»‘’‚`–—―‑", '"""""\'\'\'\'----')
 _WORD_LISTS = {
     CONNECTIVE: "and but yet so that because after although though while whereas",
+    COORDINATOR: "and but",
     CONDITION: "if unless provided providing assuming assume suppose supposing imagine whether "
-    "until except otherwise either lest hypothetically",
+    "until except otherwise either lest hypothetically barring pending excluding permitting "
+    "depending",
     NEGATION: "not n't no never nor neither nobody none nothing cannot hardly scarcely rarely "
     "seldom few without only",
+    DOUBT: "false falsely untrue untruthfully wrongly mistaken mistakenly incorrect incorrectly "
+    "erroneously myth myths lie lies lied lying rumor rumors rumour rumours legend hoax fake "
+    "forged scam bogus folklore supposedly allegedly reportedly apparently purportedly "
+    "unconfirmed unverified unfounded baseless discredited debunked retracted joke joked jokingly "
+    "jest sarcastically satire satirical parody fiction fictional pretended",
+    UNREAL: "would 'd could might",
     CONTRAST: "but yet ;",
     PRONOUN: "he she it they this these that those his her its their him them such",
     PAIRED: "\" ' '' ( ) [ ] { }",
     PAUSE: ", ; : - -- ---",
     COLON: ":",
 }
-_LISTED = {flag: frozenset(words.split()) for flag, words in _WORD_LISTS.items()}
+LISTED = {flag: frozenset(words.split()) for flag, words in _WORD_LISTS.items()}
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
@@ -87,7 +98,7 @@ def describe(token: str) -> Form:
         GLUED: not token.isalpha() and len(token) <= _LONGEST_FORM and bool(GLUE.search(token)),
     }
     flags = sum(flag for flag, holds in traits.items() if holds)
-    flags += sum(flag for flag, words in _LISTED.items() if lower in words)
+    flags += sum(flag for flag, words in LISTED.items() if lower in words)
     shapes = (text.islower(), text.istitle(), text.isupper(), flags & NUMBER, is_alnum, is_punct, 1)
     shape = next(i for i, holds in enumerate(shapes) if holds)
     return Form(lower, flags, shape, hash_string(_stemmer.stemWord(lower)) >> 1)

@@ -25,7 +25,8 @@ _OPENINGS = re.compile(
     r"|(?:sign up|subscribe|log in|sign in) (?:for|to|now|today|here)\b|follow (?:us|@)"
     r"|share (?:this|on)\b|(?:we|this (?:web)?site) uses? cookies\b|accept (?:all |our )?cookies"
     r"|by (?:using|continuing)\b.{0,60}\byou (?:agree|accept|consent)\b|advertisement\b"
-    r"|(?:copyright ?)?© ?\S|copyright (?:\(c\) )?\d{4}|all rights reserved|this material may not be"
+    r"|(?:copyright ?)?© ?\S|copyright (?:\(c\) )?\d{4}|all rights reserved"
+    r"|this material may not be"
 )
 _ENDINGS = re.compile(
     r"(?:contributed (?:to this (?:report|story|article)|reporting)|all rights reserved|»|"
@@ -34,7 +35,8 @@ _ENDINGS = re.compile(
 _BYLINE = re.compile(r"By:? (?:[A-Z][\w.'’-]* ?){2,4}(?:$|[,|•·]|and [A-Z]|for [A-Z])")
 # "Smith, J. (2019)" and "[4] J. Smith," open the entries of a reference list.
 _ENTRY = re.compile(
-    r"(?:\[\d+\] [A-Z]|[A-Z][\w'’-]+, (?:[A-Z]\.|[A-Z]\w+(?: [A-Z]\.|,| and|\.))).*\b(?:19|20)\d\d\b",
+    r"(?:\[\d+\] [A-Z]|[A-Z][\w'’-]+, (?:[A-Z]\.|[A-Z]\w+(?: [A-Z]\.|,| and|\.)))"
+    r".*\b(?:19|20)\d\d\b",
     re.DOTALL,
 )
 _REFERENCES = re.compile(r"(?:\d+\.? )?(?:references|bibliography|works cited|further reading):?$")
@@ -46,7 +48,7 @@ _DISOWNING = re.compile(
 
 
 def find_furniture(words: Words, sentences: Bounds) -> Bools:
-    """Bylines, captions, navigation, references, boilerplate, and text cut off from its governor."""
+    """Bylines, captions, navigation, references, boilerplate, and text without its governor."""
     found = _furniture_blocks(words)[words.block_ids[sentences[:, 0]]]
     chars = np.stack([words.chars[sentences[:, 0], 0], words.chars[sentences[:, 1] - 1, 1]], axis=1)
     for i, (start, end) in enumerate(chars.tolist()):

@@ -34,7 +34,9 @@ def convert_cnndm(source: Path, target: Path) -> None:
 def convert_scisumm(source: Path, target: Path) -> None:
     splits: dict[str, list[Record]] = {split: [] for split in SPLITS}
     for record in _read_papers(source):
-        splits[{0: "dev", 1: "test"}.get(zlib.crc32(record["id"].encode()) % 9, "train")].append(record)
+        splits[{0: "dev", 1: "test"}.get(zlib.crc32(record["id"].encode()) % 9, "train")].append(
+            record
+        )
     for split, records in splits.items():
         srsly.write_jsonl(target / f"{split}.jsonl", records)
 

@@ -77,7 +77,7 @@ def frame_clauses(clauses: list[Span]) -> Doc:
     """One sentence for each clause, most of them governing it."""
     builder = Builder()
     for clause in clauses:
-        is_free = random.random() < 0.25
+        is_free = random.random() < 0.3
         start = len(builder.words)
         edu_starts = [start]
         for word in frames.fill(random.choice(frames.FREE if is_free else frames.GOVERNING)):

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
+from ..text import forms
+
 
 def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -25,12 +27,23 @@ _REPORTING = _words(
 _NEGATIVE = _words(
     "not n't no never nor neither nobody none nothing hardly scarcely rarely seldom few only"
 )
-_DOUBTFUL = _words(
-    "false falsely untrue true wrong wrongly mistaken mistakenly incorrect incorrectly myth lie "
-    "rumor rumour legend hoax tradition folklore theory hypothesis supposedly allegedly reportedly "
-    "apparently perhaps maybe possibly probably unconfirmed unverified joke fiction dream wisdom"
+_DOUBTFUL = forms.LISTED[forms.DOUBT] | _words(
+    "true wrong tradition theory hypothesis perhaps maybe possibly probably dream wisdom"
 )
-_VAGUE_SOURCES = _words("some many critic skeptic sceptic opponent supporter people other one you")
+# A report is taken at its word only from a named or accountable source, or from evidence.
+_SOURCES = _words(
+    "i we he she they it official authority police officer spokesman spokeswoman spokesperson "
+    "representative agency ministry department office government council court judge jury board "
+    "committee commission panel administration military army company firm group organization "
+    "organisation bank airline club team university hospital school union president minister "
+    "governor mayor chief chairman director secretary commissioner sheriff coroner manager coach "
+    "captain head leader executive engineer doctor researcher scientist investigator inspector "
+    "auditor regulator author expert analyst forecaster source witness resident family father "
+    "mother firefighter medium newspaper statement release report study survey poll review audit "
+    "inquiry investigation autopsy research work paper analysis experiment test trial result "
+    "finding evaluation comparison datum data figure table record statistic evidence scan"
+)
+_CONCESSIONS = _words("but yet although though however despite whereas")
 _RESTRICTING = _words("if unless only until except provided least otherwise depend subject")
 _LINKING = _words(
     "however meanwhile also still instead moreover furthermore nevertheless nonetheless indeed "
@@ -45,6 +58,7 @@ _TIMES = _words(
 # Clauses opened by these do not limit the main one: always, or when it tells of a past event.
 _ASIDES = _words("because although though whereas despite")
 _PAST_ASIDES = _words("after before when while as since following amid to")
+_PAST_OPENERS = _words("after when following during amid ahead as speaking writing citing born")
 _COMMA_ASIDES = _words("include including such like with from up down make while as so")
 _PAUSES = _words(", ; ( ) [ ] - -- — –")
 
@@ -139,13 +153,17 @@ def _is_past_event(head: Token) -> bool:
     return past and _is_plain(head)
 
 
+def _is_accountable(source: Token) -> bool:
+    return source.tag_.startswith("NNP") or source.lemma_.lower() in _SOURCES
+
+
 def _is_plain_report(verb: Token) -> bool:
     subjects = _children(verb, "nsubj")
     return (
         verb.lemma_.lower() in _REPORTING
         and _is_plain(verb)
         and bool(subjects)
-        and all(s.dep_ == "nsubj" and s.lemma_.lower() not in _VAGUE_SOURCES for s in subjects)
+        and all(s.dep_ == "nsubj" and _is_accountable(s) for s in subjects)
         and not any(_mentions(s, _DOUBTFUL | _NEGATIVE | {"some"}) for s in subjects)
         and all(adverb.lower_ in _LINKING for adverb in _children(verb, "advmod"))
     )
@@ -160,7 +178,7 @@ def _is_coordinate(token: Token) -> bool:
     between = _between(token, token.head)
     relation = _relation(token)
     if relation == "conj":
-        links = [c for c in _children(token, "cc") + _children(token.head, "cc")]
+        links = _children(token, "cc") + _children(token.head, "cc")
         return all(link.lower_ in ("and", "but", "yet", "so") for link in links)
     return relation in ("parataxis", "ccomp") and ";" in between and ":" not in between
 
@@ -184,7 +202,9 @@ def _is_asserted(clause: Token) -> bool:
         return (
             marks <= {"that"}
             and _is_plain_report(head)
-            and not any(_mentions(other, _DOUBTFUL) for other in others)
+            # Only the sentence's own report counts, and only if it is left standing.
+            and (head.head == head or _is_coordinate(head))
+            and not any(_mentions(other, _DOUBTFUL | _CONCESSIONS) for other in others)
         )
     if _relation(clause) == "advcl" and len(marks) == 1:
         if marks <= {"after", "while"}:
@@ -207,7 +227,8 @@ def _may_drop(child: Token) -> bool:
         is_verbal = has_subject or child.tag_.startswith("VB")
         return is_verbal and _is_asserted(head) and (has_subject or not _is_negated(head))
     if relation == "parataxis":
-        return _is_plain_report(child)
+        later = (token for token in child.sent if token.i > child.i)
+        return _is_plain_report(child) and not any(t.lower_ in _CONCESSIONS for t in later)
     if child.i < head.i:
         return _may_drop_opener(child)
     first = _first_word(child)
@@ -237,4 +258,4 @@ def _may_drop_opener(child: Token) -> bool:
     is_date = len(phrase) <= 5 and (
         _mentions(child, _TIMES) or any(token.shape_ == "dddd" for token in phrase)
     )
-    return _is_past_event(child.head) and (is_date or first in ("after", "when", "following"))
+    return _is_past_event(child.head) and (is_date or first in _PAST_OPENERS)

@@ -41,20 +41,31 @@ def main(data: Path, output: Path, per_text: int = 12, n_news: int = 25) -> None
             usable = [span for span in spans if len(span.sent) > 8]
             answers += random.sample(usable, min(per_text // 2, len(usable)))
 
-    tokenizer, model = AutoTokenizer.from_pretrained(MODEL), AutoModelForSeq2SeqLM.from_pretrained(MODEL)
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(MODEL),
+        AutoModelForSeq2SeqLM.from_pretrained(MODEL),
+    )
     questions: dict = {doc: [] for doc in docs}
     with torch.no_grad(), training_precision():
         for batch in minibatch(sorted(answers, key=lambda answer: len(_prompt(answer))), 48):
-            inputs = tokenizer([_prompt(answer) for answer in batch], padding=True, return_tensors="pt")
+            inputs = tokenizer(
+                [_prompt(answer) for answer in batch], padding=True, return_tensors="pt"
+            )
             # Sampled questions copy less of their passage, and so are more like people's.
             pieces = model.generate(**inputs, max_new_tokens=22, do_sample=True, top_k=5)
-            for answer, query in zip(batch, tokenizer.batch_decode(pieces, skip_special_tokens=True), strict=True):
+            for answer, query in zip(
+                batch, tokenizer.batch_decode(pieces, skip_special_tokens=True), strict=True
+            ):
                 if answer.text.lower() not in query.lower():
                     offsets = [answer.start_char, answer.end_char]
                     questions[answer.doc].append({"query": query, "answer": offsets})
     srsly.write_jsonl(
         output,
-        ({"documents": [doc.text], "questions": asked} for doc, asked in questions.items() if asked),
+        (
+            {"documents": [doc.text], "questions": asked}
+            for doc, asked in questions.items()
+            if asked
+        ),
     )
 
 

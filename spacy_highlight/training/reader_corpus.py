@@ -96,7 +96,7 @@ def main(
     train = [restyle(doc[:]) for doc in taught if len(doc) <= 2 * _PASSAGE_TOKENS]
     train += [restyle(passage) for doc in gold * gum_repeats for passage in _passages(doc)]
     clauses = [span for doc in gold + taught for span in _plain_sentences(doc)]
-    clauses = random.sample(clauses, min(len(clauses), len(train)))
+    clauses = random.choices(clauses, k=3 * len(train) // 2)
     train += [restyle(frame_clauses(batch)[:]) for batch in minibatch(clauses, 8)]
     output.mkdir(parents=True, exist_ok=True)
     DocBin(docs=train).to_disk(output / "train.spacy")

@@ -27,7 +27,9 @@ def fit(network: Relevance, examples: list[tuple[np.ndarray, np.ndarray]]) -> fl
         optimizer.zero_grad()
         logits = network(features)
         pairs = zip(logits.split(sizes), holds.split(sizes), strict=True)
-        ranking = -torch.stack([row.log_softmax(0)[answers].mean() for row, answers in pairs]).mean()
+        ranking = -torch.stack(
+            [row.log_softmax(0)[answers].mean() for row, answers in pairs]
+        ).mean()
         # Ranking leaves the bias free; this sets it so that scores read as probabilities.
         calibration = torch.nn.functional.binary_cross_entropy_with_logits(logits, holds.float())
         total = ranking + calibration + 0.01 * weight.square().sum()
@@ -52,7 +54,9 @@ def main(pipeline: Path, questions: Path, output: Path) -> None:
         for question in record["questions"]:
             holds = (starts <= question["answer"][0]) & (question["answer"][1] <= ends)
             if holds.any():
-                examples.append((match_features(question["query"], [analysis], terms, lexicon), holds))
+                examples.append(
+                    (match_features(question["query"], [analysis], terms, lexicon), holds)
+                )
     print(f"Loss on {len(examples)} questions: {fit(unwrap(pipe.relevance), examples):.3f}")
     nlp.to_disk(output)
 
