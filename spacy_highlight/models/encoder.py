@@ -1,6 +1,5 @@
 """The shipped encoder: the first two layers of MiniLM, narrowed, with one position per token."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -23,21 +22,12 @@ class Encoder(nn.Module):
         """vectors: Shape (n_tokens, WIDTH). A token attends only to those in its window."""
         owner, position = span_members(windows)
         offsets = position - windows[owner, 0]
-        longest = offsets.max() + 1
-        # Only attention sees a padded grid; the matrix products run on real tokens alone.
-        grid = windows[:, :1] + np.arange(longest)
-        mask, grid, cells, offsets = (
-            torch.as_tensor(values, device=vectors.device)
-            for values in (
-                (grid < windows[:, 1:])[:, None, None],
-                np.minimum(grid, len(vectors) - 1).ravel(),
-                owner * longest + offsets,
-                offsets,
-            )
+        states = self.norm(
+            vectors + self.positions(torch.as_tensor(offsets, device=vectors.device))
         )
-        states = self.norm(vectors + self.positions(offsets))
+        sizes = (windows[:, 1] - windows[:, 0]).tolist()
         for layer in self.layers:
-            states = layer(states, grid, mask, cells)
+            states = layer(states, sizes)
         return states
 
 
@@ -51,11 +41,12 @@ class Layer(nn.Module):
         self.contract = FastLinear(HIDDEN_WIDTH, WIDTH)
         self.norm = nn.LayerNorm(WIDTH)
 
-    def forward(self, states: Tensor, grid: Tensor, mask: Tensor, cells: Tensor) -> Tensor:
-        padded = self.attention_input(states).index_select(0, grid).float()
-        heads = padded.view(len(mask), -1, 3, N_HEADS, WIDTH // N_HEADS).permute(2, 0, 3, 1, 4)
-        with torch.autocast("cpu", enabled=False):  # slower in bfloat16
-            mixed = nn.functional.scaled_dot_product_attention(heads[0], heads[1], heads[2], mask)
-        mixed = mixed.transpose(1, 2).reshape(-1, WIDTH).index_select(0, cells)
+    def forward(self, states: Tensor, sizes: list[int]) -> Tensor:
+        heads = self.attention_input(states).float().view(1, -1, 3, N_HEADS, WIDTH // N_HEADS)
+        queries, keys, values = (part.split(sizes, dim=2) for part in heads.permute(2, 0, 3, 1, 4))
+        # Window by window is faster than padding them, and float32 is faster than bfloat16.
+        with torch.autocast("cpu", enabled=False):
+            windows = map(nn.functional.scaled_dot_product_attention, queries, keys, values)
+            mixed = torch.cat([window[0].transpose(0, 1) for window in windows]).flatten(1)
         states = self.attention_norm(states + self.attention_output(mixed))
         return self.norm(states + self.contract(nn.functional.gelu(self.expand(states))))

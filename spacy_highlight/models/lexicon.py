@@ -60,8 +60,9 @@ class Lexicon(nn.Module):
         return np.array([ids[0] if len(ids) == 1 else N_PIECES for ids in self._pieces(forms)])
 
     def _pieces(self, forms: Sequence[Form]) -> list[list[int]]:
-        split = self._split = self._split or _make_splitter(self.vocabulary)
-        return [split(form.text) for form in forms]
+        if self._split is None:
+            self._split = _make_splitter(self.vocabulary)
+        return list(map(self._split, [form.text for form in forms]))
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_split": None}

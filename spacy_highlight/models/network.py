@@ -21,6 +21,11 @@ class Network(nn.Module):
     """`predict` takes one input; `loss` scores a batch of labelled ones."""
 
     bundled: tuple[str, ...] = ()  # the files in WEIGHTS that fit this network
+    _origin: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("_origin", torch.empty(0), persistent=False)  # moves with the weights
 
     def initialize(self, nlp: Language | None) -> None:
         """Fetch whatever training from scratch starts with."""
@@ -33,7 +38,7 @@ class Network(nn.Module):
 
     @property
     def device(self) -> torch.device:
-        return next(self.parameters()).device
+        return self._origin.device
 
     def tensor(self, values: ArrayLike, dtype: torch.dtype | None = None) -> Tensor:
         return torch.as_tensor(values, dtype=dtype, device=self.device)

@@ -41,9 +41,13 @@ class FastLinear(nn.Linear):
         if self.training or not input.is_cpu or not _CPU.get("avx512_vnni"):
             self._quantized = None
             return super().forward(input)
-        weight, weight_scale = self._quantized = self._quantized or quantize_rows(self.weight)
+        if self._quantized is None:
+            self._quantized = quantize_rows(self.weight)
+        weight, weight_scale = self._quantized
         rows, scale = quantize_rows(input)
-        products = torch._int_mm(rows, weight.T).float().mul_(scale)
+        # Each new shape compiles a kernel, so round the number of rows up.
+        rows = nn.functional.pad(rows, (0, 0, 0, -len(rows) % 32))
+        products = torch._int_mm(rows, weight.T)[: len(scale)].float().mul_(scale)
         return torch.addcmul(self.bias, products, weight_scale.T, out=products)
 
     def _load_from_state_dict(self, *args: Any, **kwargs: Any) -> None:

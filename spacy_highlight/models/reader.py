@@ -27,6 +27,7 @@ from .span_judge import SpanJudge
 WIDTH = 128
 N_SYNTAX_BUCKETS = 251
 _PASSAGE = 1024  # tokens encoded at a time, which bounds the memory
+_RUN, _MARGIN = 128, 6
 _N_GAPS = 3
 
 
@@ -61,7 +62,7 @@ class Reader(Network):
         self.project = nn.Linear(encoder_width, WIDTH)
         self.late_surface = nn.Embedding(forms.N_SHAPES * _N_GAPS, WIDTH)
         nn.init.normal_(self.late_surface.weight, std=0.3)
-        self.lstm = nn.LSTM(WIDTH, WIDTH, bidirectional=True, batch_first=True)
+        self.lstm = nn.LSTM(WIDTH, WIDTH, bidirectional=True)
         self.merge = nn.Linear(2 * WIDTH, WIDTH)
         self.norm = nn.LayerNorm(WIDTH)
         self.dropout = nn.Dropout(0.1)
@@ -93,7 +94,9 @@ class Reader(Network):
                 part = slice(start, end)
                 vectors, surface = self._embed(words, part)
                 vectors = vectors if given is None else given[part]
-                found = self._encode(vectors, surface, pack(breaks[part], WINDOW), [end - start])
+                found = self._encode(
+                    vectors, surface, pack(breaks[part], WINDOW), pack(breaks[part], _RUN), _MARGIN
+                )
                 states[part] = found
                 logits[part] = self.marks(found).float().cpu().numpy()
         preset = doc.to_array("SENT_START").astype(np.int64)
@@ -104,8 +107,7 @@ class Reader(Network):
 
     def loss(self, batch: Sequence[ReaderExample]) -> Tensor:
         texts = [example.words for example in batch]
-        lengths = [len(words) for words in texts]
-        offsets = running_total(np.array(lengths))
+        offsets = running_total(np.array([len(words) for words in texts]))
 
         def join(spans: list[Bounds]) -> Bounds:
             return np.concatenate([part + at for part, at in zip(spans, offsets, strict=False)])
@@ -118,7 +120,7 @@ class Reader(Network):
             vectors = self._run_tok2vec([example.doc for example in batch], texts)
         windows = join([pack(_likely_sentence_starts(words), WINDOW) for words in texts])
         with training_precision():
-            states = self._encode(vectors, surface, windows, lengths)
+            states = self._encode(vectors, surface, windows, np.c_[offsets[:-1], offsets[1:]], 0)
             syntax_logits = self.syntax(states).view(-1, N_SYNTAX_BUCKETS)
         states = states.float()
 
@@ -143,15 +145,18 @@ class Reader(Network):
         return vectors, self.tensor(shapes * _N_GAPS + words.gaps[part])
 
     def _encode(
-        self, vectors: Tensor, surface: Tensor, windows: Bounds, lengths: list[int]
+        self, vectors: Tensor, surface: Tensor, windows: Bounds, runs: Bounds, margin: int
     ) -> Tensor:
+        """The LSTM reads the runs side by side, each with `margin` tokens of its neighbours."""
         vectors = vectors + self.surface(surface)
         if self.encoder:
             vectors = self.encoder(vectors, windows)
         inputs = self.dropout(self.project(vectors) + self.late_surface(surface))
-        padded = nn.utils.rnn.pad_sequence(list(inputs.split(lengths)), batch_first=True)
-        is_real = self.tensor(np.arange(max(lengths)) < np.array(lengths)[:, None])
-        context = self.lstm(padded)[0][is_real]
+        seen = np.clip(runs + np.array([-margin, margin]), 0, len(inputs))
+        rows = [inputs[start:end] for start, end in seen.tolist()]
+        outputs = self.lstm(nn.utils.rnn.pad_sequence(rows))[0].unbind(1)
+        kept = (runs - seen[:, :1]).tolist()
+        context = torch.cat([row[a:b] for row, (a, b) in zip(outputs, kept, strict=True)])
         return self.norm(inputs + self.merge(context))
 
     def _run_tok2vec(self, docs: list[Doc], texts: list[Words]) -> Tensor:
