@@ -38,7 +38,7 @@ class Candidates:
 
     def answer(self, relevance: Floats, budget: Budget) -> tuple[list[int], Floats]:
         # A list item or a sentence that opens with "he" may well be the answer.
-        logits = self._without_furniture(relevance - self._penalties / 4)
+        logits = self._rule_out(relevance - self._penalties / 4)
         return self._select(logits, self._limit(logits, budget), budget.max_highlights), logits
 
     def summarize(self, budget: Budget) -> tuple[list[int], Floats]:
@@ -46,7 +46,7 @@ class Candidates:
         hits = [a.scores.hits for a in self._analyses if a.scores.hits is not None]
         refines = len(hits) == len(self._analyses) and self._embedding_share is not None
         bonus = _AGREEMENT_WEIGHT * agreement(self.terms) - self._penalties if refines else 0
-        logits = allowed = self._without_furniture(logits + bonus)
+        logits = allowed = self._rule_out(logits + bonus)
         max_words = self._limit(logits, budget)
         is_short = max_words <= min(_SHORT_BUDGET, self._n_words / 2)
         if refines and is_short and not budget.max_highlights:
@@ -68,9 +68,12 @@ class Candidates:
             logits[~np.isin(np.arange(len(logits)), rows[best])] = -np.inf
         return logits
 
-    def _without_furniture(self, logits: Floats) -> Floats:
-        is_furniture = np.concatenate([a.is_furniture for a in self._analyses])
-        return logits if is_furniture.all() else np.where(is_furniture, -np.inf, logits)
+    def _rule_out(self, logits: Floats) -> Floats:
+        """Copies of a document, and furniture unless there is nothing else."""
+        owners = np.repeat(range(len(self._analyses)), [len(a.segments) for a in self._analyses])
+        is_original = np.isin(owners, self.terms.originals)
+        is_prose = is_original & ~np.concatenate([a.is_furniture for a in self._analyses])
+        return np.where(is_prose if is_prose.any() else is_original, logits, -np.inf)
 
     def _limit(self, logits: Floats, budget: Budget) -> int:
         return budget.words(self._n_words, self._lengths[logits.argmax()])

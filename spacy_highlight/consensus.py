@@ -12,7 +12,7 @@ def agreement(terms: Terms) -> Floats:
     Copies of a document count as one source.
     """
     documents = np.split(terms.ids, terms.offsets[1:-1])
-    sources = list({ids.tobytes(): ids for ids in documents if len(ids)}.values())
+    sources = [documents[i] for i in terms.originals]
     if len(sources) < 2:
         return np.zeros(len(terms.spans))
 

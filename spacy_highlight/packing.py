@@ -26,7 +26,7 @@ def pack_budget(
     worth: A factor on each span's gain.
     """
     # Several documents have more to say, so less of the budget is worth leaving unspent.
-    summary_length = max_words * (len(terms.offsets) - 1)
+    summary_length = max_words * len(terms.originals)
     values, decay = _expected_matches(terms, hits, spans)
     gains = (1 - decay.T) * worth.astype(np.float32)
     bits = 1 << np.arange(len(spans))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from .arrays import Bounds, Floats, running_total, span_members
+from .arrays import Bounds, Floats, Ints, running_total, span_members
 from .models.lexicon import Lexicon
 from .text import forms
 from .text.words import Words
@@ -32,6 +32,13 @@ class Terms:
         self.weights = informativeness(self.forms, lexicon)
         self.offsets = running_total(np.array([len(words) for words in texts]))
         self.spans = np.concatenate([s + at for s, at in zip(spans, self.offsets, strict=False)])
+
+    @cached_property
+    def originals(self) -> Ints:
+        """The numbers of the texts that are neither empty nor a copy of an earlier one."""
+        texts = np.split(self.ids, self.offsets[1:-1])
+        first = {ids.tobytes(): i for i, ids in reversed(list(enumerate(texts))) if len(ids)}
+        return np.array(sorted(first.values()))
 
     @cached_property
     def vectors(self) -> Floats:

@@ -54,5 +54,6 @@ def is_gold_clause(span: Span, gold: Doc) -> bool:
     """gold: The same text with trees. A span may cover several of its sentences."""
     aligned = gold.char_span(span.start_char, span.end_char, alignment_mode="expand")
     assert aligned is not None
-    parts = (gold[max(s.start, aligned.start) : min(s.end, aligned.end)] for s in aligned.sents)
+    sentences = aligned.sents  # type: ignore[attr-defined]
+    parts = (gold[max(s.start, aligned.start) : min(s.end, aligned.end)] for s in sentences)
     return all(map(is_clause, parts))

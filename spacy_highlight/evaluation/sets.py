@@ -25,7 +25,7 @@ def read_set(data: Path, name: str, split: str = "test") -> list[Record]:
 
 def _shuffle(text: str, rng: random.Random) -> str:
     """Where an article has lost its paragraph breaks, each sentence stands for a paragraph."""
-    paragraphs = []
+    paragraphs: list[str] = []
     for block in text.split("\n\n"):
         is_long = len(block.split()) > 120
         paragraphs += re.split(r"(?<=[a-z]{3}\.) (?=[A-Z\"'])", block) if is_long else [block]

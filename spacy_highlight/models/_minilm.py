@@ -20,7 +20,7 @@ def load_minilm(lexicon: Lexicon, encoder: Encoder) -> None:
     for kind in ("weight", "bias"):
         state[f"norm.{kind}"] = getattr(embeddings.LayerNorm, kind)
         for i, layer in enumerate(bert.encoder.layer[: len(encoder.layers)]):
-            source = {name: getattr(module, kind, None) for name, module in layer.named_modules()}
+            source = {n.removesuffix(f".{kind}"): p for n, p in layer.named_parameters()}
             expand, contract = layer.intermediate.dense, layer.output.dense
             strength = expand.weight.norm(dim=1) * contract.weight.norm(dim=0)
             kept = strength.topk(HIDDEN_WIDTH).indices

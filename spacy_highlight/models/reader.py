@@ -67,6 +67,9 @@ class Reader(Network):
         self.norm = nn.LayerNorm(WIDTH)
         self.dropout = nn.Dropout(0.1)
         self.marks = nn.Sequential(nn.Linear(WIDTH, 64), nn.GELU(), nn.Linear(64, 3))
+        # Until tags teach it better, every token may be a verb.
+        self.marks.get_parameter("2.weight").data[2] = 0
+        self.marks.get_parameter("2.bias").data[2] = 0.1
         self.syntax = nn.Linear(WIDTH, 2 * N_SYNTAX_BUCKETS)  # only a training signal
         self.judge = SpanJudge(WIDTH)
 

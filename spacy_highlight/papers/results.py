@@ -64,8 +64,8 @@ def news_section(runs: Runs, name: str) -> Iterator[str]:
                 cells = claim_cells(better[way], worse[way], runs.records)
                 claims.append([sentence.label, budget, *cells])
     if len(oracles) == 2:
-        summaries = (oracles[level]["oracle"] for level in ("discourse", "sentences"))
-        claims.append(["oracle", at_budget, *claim_cells(*summaries, records=runs.records)])
+        finer, coarser = (oracles[level]["oracle"] for level in ("discourse", "sentences"))
+        claims.append(["oracle", at_budget, *claim_cells(finer, coarser, runs.records)])
     yield "### Does discourse level beat sentence level?"
     yield table(["selector", "budget", *_CLAIM_COLUMNS], claims)
     lengths = runs.unit_lengths()

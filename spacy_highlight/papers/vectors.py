@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from torch import Tensor, nn
 
 from ..arrays import Bounds, running_total, span_members

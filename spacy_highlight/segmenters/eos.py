@@ -21,6 +21,7 @@ class EosModel:
     """The model is loaded on first use."""
 
     auto_class: str
+    runs_in_bfloat16 = True
     template: str  # two masks around a text
 
     def __init__(self, name: str) -> None:
@@ -52,8 +53,8 @@ class EosModel:
     def load(self) -> None:
         if self.model is None:
             device = get_torch_default_device()
-            has_bfloat16 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-            dtype = torch.bfloat16 if has_bfloat16 else torch.float32
+            is_faster = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+            dtype = torch.bfloat16 if is_faster and self.runs_in_bfloat16 else torch.float32
             model, self.tokenizer = load_transformer(self.name, self.auto_class, dtype=dtype)
             self.model = model.to(device).eval()
 
@@ -73,6 +74,7 @@ class XlnetEos(EosModel):
     """Two-stream attention (Cho et al. 2020, section 3.1)."""
 
     auto_class = "XLNetLMHeadModel"
+    runs_in_bfloat16 = False  # its position encodings are always float32
     template = "{mask} {text}{mask}"
 
     def predict(self, ids: Tensor, mask: Tensor, is_target: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import Stemmer
 from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 (
     BLANK,  # white space, or characters that show nothing

@@ -123,7 +123,7 @@ def split_glued_tokens(doc: Doc) -> None:
     glued = [o for o in np.unique(orths).tolist() if describe(strings[o]).flags & forms.GLUED]
     if not glued or any(doc.spans.values()):
         return
-    annotations = ["TAG", "POS", "LEMMA", "DEP", "ENT_IOB", "SENT_START"]
+    annotations: list[int | str] = ["TAG", "POS", "LEMMA", "DEP", "ENT_IOB", "SENT_START"]
     if doc.tensor.size or doc.to_array(annotations)[1:].any():
         return
     with doc.retokenize() as retokenizer:
@@ -133,4 +133,4 @@ def split_glued_tokens(doc: Doc) -> None:
     # Splitting marks every token as inside a sentence.
     unset = np.zeros(len(doc), dtype=np.uint64)
     unset[0] = 1
-    doc.from_array(["SENT_START"], unset)
+    doc.from_array(["SENT_START"], unset)  # type: ignore[arg-type]

@@ -43,7 +43,8 @@ def make_reader_example(example: Example) -> ReaderExample:
     marks[values[:, 0] == 0, 2] = np.nan
     syntax = np.where(values == 0, -1, (values % N_SYNTAX_BUCKETS).astype(np.int64))
 
-    spans = positives = np.empty((0, 2), dtype=np.int64)
+    spans: Bounds = np.empty((0, 2), dtype=np.int64)
+    positives = spans
     if "segments" in reference.spans:
         positives = words.locate(reference.spans["segments"])
         positives = positives[positives[:, 1] > positives[:, 0]]
@@ -58,7 +59,7 @@ def make_reader_example(example: Example) -> ReaderExample:
 
 def _token_values(words: Words, reference: Doc) -> Ints:
     """The tag and the relation of the reference token at each word; zeros where there is none."""
-    table = reference.to_array(["IDX", "TAG", "DEP"])
+    table: np.ndarray = reference.to_array(["IDX", "TAG", "DEP"])
     rows = table[:, 0].astype(np.int64).searchsorted(words.chars[:, 0], side="right") - 1
     return table[rows, 1:]
 

@@ -42,7 +42,7 @@ def label_segments(doc: Doc) -> None:
 
 
 def _holds_clause(sentence: Span) -> bool:
-    return any(is_clause(tree) for tree in sentence.sents)
+    return any(is_clause(tree) for tree in sentence.sents)  # type: ignore[attr-defined]
 
 
 def _sentence_of(span: Span) -> Span:

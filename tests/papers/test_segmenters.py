@@ -13,7 +13,7 @@ def segment(text, segmenter, nlp=None, **settings):
     nlp = nlp or spacy.blank("en")
     config = {"segmenter": {"@misc": f"spacy_highlight.{segmenter}_segmenter.v1", **settings}}
     nlp.add_pipe("subsentence_segmenter", config=config)
-    return nlp(text).spans["segments"]
+    return list(nlp(text).spans["segments"])
 
 
 def texts(spans):
