@@ -23,7 +23,7 @@ vars:
   small_pyramid: "--name sentence-transformers/all-MiniLM-L6-v2 --n-layers 2 --n-epochs 1 --learn-rate 0.0002 --limit 400 --test-limit 100"
   small_clusters: "--corpora.train.limit 40 --corpora.dev.limit 5"
   small_lm_clusters: "--corpora.train.limit 15 --corpora.dev.limit 3"
-  small_results: "--n-news 200 --n-clusters 100 --n-lm-clusters 30"
+  small_results: "--n-news 200 --n-clusters 100 --n-lm-clusters 20"
 
 directories: ["assets", "training"]
 

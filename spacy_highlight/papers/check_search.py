@@ -22,7 +22,7 @@ class PlainEos(MaskedLmEos):
 
 
 def main(
-    corpus: Path, limit: int = 5, name: str = "FacebookAI/roberta-base", rounds: str = "3,6"
+    corpus: Path, limit: int = 5, name: str = "FacebookAI/roberta-base", rounds: str = "2,3"
 ) -> None:
     """Segment the first document of each test record. Both sides use the same precision."""
     nlp = spacy.blank("en")

@@ -7,7 +7,9 @@ from . import forms
 from .words import NEW_BLOCK, NO_GAP, Words
 
 MAX_TOKENS = 256
-_SURE = 2.0  # a logit: 88%
+# Logits. In a transcript without punctuation the reader is seldom sure.
+_SURE, _LIKELY_ENOUGH = 2.0, -1.5
+_LONGEST_LINE = 20  # tokens of a heading or list item, which needs no full stop
 
 
 def decide_sentence_starts(words: Words, logits: Floats, preset: Ints) -> Bools:
@@ -20,7 +22,8 @@ def decide_sentence_starts(words: Words, logits: Floats, preset: Ints) -> Bools:
     last_solid = previous_true(~words.has(forms.PAIRED))[:-1]
     after_stop = is_terminal[last_solid]
     punctuated = (np.bincount(words.block_ids, weights=is_terminal) > 0)[words.block_ids]
-    starts = logits > np.where(after_stop | ~punctuated, 0, _SURE)
+    is_run_on = ~punctuated & (np.bincount(words.block_ids) > _LONGEST_LINE)[words.block_ids]
+    starts = logits > np.select([after_stop, is_run_on], [0, _LIKELY_ENOUGH], _SURE)
     starts &= after_stop | ~(punctuated & words.has(forms.LOWER))
     starts &= (words.gaps != NO_GAP) | (shifted(is_terminal) & words.has(forms.CAPITAL))
     starts &= ~words.has(forms.COLON)[last_solid] & ~words.has(forms.TERMINAL)
