@@ -13,7 +13,6 @@ from .text.words import Words
 # In logits. ROUGE is blind to these faults, so the quality model cannot learn them.
 _FRAGMENT_PENALTY = 4.0
 _PRONOUN_PENALTY = 0.5
-_WHOLE_SENTENCE_PENALTY = 1.0
 
 
 @dataclass
@@ -28,6 +27,18 @@ class Analysis:
     penalties: Floats
     is_furniture: Bools
 
+    @property
+    def homes(self) -> Bounds:
+        """The sentence of each segment."""
+        starts = self.sentences[:, 0]
+        return self.sentences[starts.searchsorted(self.segments[:, 0], side="right") - 1]
+
+    @property
+    def is_cut(self) -> Bools:
+        """Which segments leave out a word of their sentence."""
+        is_word = self.words.has(forms.ALNUM)
+        return span_sums(is_word, self.segments) < span_sums(is_word, self.homes)
+
 
 def analyse(source: Source, tokens: Bounds, scores: Scores) -> Analysis:
     reading, words, segments = source.reading, source.reading.words, source.segments
@@ -36,14 +47,7 @@ def analyse(source: Source, tokens: Bounds, scores: Scores) -> Analysis:
     # The pronoun may follow a link: "But he ...".
     opening = (opening + words.has(forms.CONNECTIVE)[opening]).clip(max=len(words) - 1)
     penalties = _FRAGMENT_PENALTY * doubt + _PRONOUN_PENALTY * words.has(forms.PRONOUN)[opening]
-    penalties += _WHOLE_SENTENCE_PENALTY * is_whole_sentence(words, reading.sentences, segments)
     furniture = np.zeros(len(segments), dtype=bool)
     if len(segments):
         furniture = find_furniture(words, reading.sentences)[reading.sentence_ids(segments)]
     return Analysis(words, reading.sentences, segments, tokens, scores, penalties, furniture)
-
-
-def is_whole_sentence(words: Words, sentences: Bounds, spans: Bounds) -> Bools:
-    homes = sentences[sentences[:, 0].searchsorted(spans[:, 0], side="right") - 1]
-    is_word = words.has(forms.ALNUM)
-    return span_sums(is_word, spans) >= span_sums(is_word, homes)

@@ -17,6 +17,7 @@ _AGREEMENT_WEIGHT = 15.0
 # Beyond this many words, the few that greedy selection wastes no longer matter.
 _SHORT_BUDGET = 120
 _SHORTLIST = 4  # budgets
+_CUT_BONUS = 1.3  # at a like expected overlap, a reader prefers a part of a sentence
 _LOGITS_PER_E_FOLD = 10.0  # how a penalty in logits becomes a factor on a span's gain
 
 
@@ -50,7 +51,8 @@ class Candidates:
         max_words = self._limit(logits, budget)
         is_short = max_words <= min(_SHORT_BUDGET, self._n_words / 2)
         if refines and is_short and not budget.max_highlights:
-            worth = np.exp(bonus / _LOGITS_PER_E_FOLD)
+            is_cut = np.concatenate([a.is_cut for a in self._analyses])
+            worth = np.exp((bonus + _CUT_BONUS * is_cut) / _LOGITS_PER_E_FOLD)
             allowed = self._pack(logits, np.concatenate(hits), worth, max_words)
         return self._select(allowed, max_words, budget.max_highlights), logits
 

@@ -76,6 +76,12 @@ def test_how_a_text_was_saved_does_not_matter(highlight, notice, save, budget):
     assert plain(highlight(save(text), **budget)) == plain(highlight(text, **budget)) != []
 
 
+def test_decomposed_accents_give_the_same_tokens(nlp):
+    text = "The café-bar of André/Zoé shut.Staff now run the café.It thrives in Bogotá."
+    tokens = [unicodedata.normalize("NFC", t.text) for t in nlp(unicodedata.normalize("NFD", text))]
+    assert tokens == [token.text for token in nlp(text)]
+
+
 def test_list_items_stand_apart(highlight):
     text = "Before dark:\n1. Feed the hens.\n2. Bolt the barn door.\n3. Bring in the washing."
     marked = texts(highlight(text, ratio=1), "highlights")

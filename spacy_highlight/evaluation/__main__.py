@@ -13,7 +13,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..pipeline.highlighter import SubsentenceHighlighter
-from ..text import forms
 from ..training.records import Record, read_split
 from ..training.treebank import read_treebank
 from .answers import answer_rates
@@ -76,16 +75,12 @@ class Report:
         """Each highlight that is shorter than its sentence, after that sentence."""
         pairs = []
         for doc, analysis in zip(docs, self.pipe.predict(docs), strict=True):
-            words, sentences = analysis.words, analysis.sentences
-            is_word = words.has(forms.ALNUM)
-            for span, (start, end) in zip(
-                doc.spans["highlights"], words.locate(doc.spans["highlights"]), strict=True
-            ):
-                first, last = sentences[sentences[:, 0].searchsorted(start, side="right") - 1]
-                if is_word[first:last].sum() > is_word[start:end].sum():
-                    pairs.append(
-                        (words.text[words.chars[first, 0] : words.chars[last - 1, 1]], span.text)
-                    )
+            words = analysis.words
+            rows = {bounds: row for row, bounds in enumerate(map(tuple, analysis.tokens.tolist()))}
+            homes, is_cut = words.in_doc(analysis.homes), analysis.is_cut
+            for span in doc.spans["highlights"]:
+                if is_cut[row := rows[span.start, span.end]]:
+                    pairs.append((doc[slice(*homes[row])].text, span.text))
         return pairs
 
     def boundaries(self) -> None:

@@ -35,11 +35,13 @@ from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 N_SHAPES = 7
 # Where spaCy's tokenizer leaves two things in one token: "2024.Traffic", "CNN)The", a byte-order
-# mark and the first word, or a decomposed accent and a full stop.
+# mark and the first word, or a decomposed accent and the punctuation after it.
 GLUE = re.compile(
     r"(?<=\d)(?=[.!?][A-Z][a-z])|(?<=\d[.!?])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[!?][A-Z][a-z])"
     r"|(?<=[a-z]{2}[!?])(?=[A-Z][a-z])|(?<=\w)(?=\)[A-Z])|(?<=\w\))(?=[A-Z])"
-    r"|(?<=^\ufeff)(?=.)|(?<=^\ufeff[\"“'‘(#])(?=.)|(?<=[\u0300-\u036f])(?=\.$)"
+    r"|(?<=^\ufeff)(?=.)|(?<=^\ufeff[\"“'‘(#])(?=.)"
+    r"|(?<=[\u0300-\u036f])(?=\.$|\.[A-Z]|[-–—/,:][^\W\d])|(?<=[\u0300-\u036f][-–—/,:])(?=[^\W\d])"
+    r"|(?<=[\u0300-\u036f]\.)(?=[A-Z])"
 )
 _LONGEST_FORM = 64
 _PLAIN = str.maketrans("“”„«»‘’‚`–—―‑", '"""""\'\'\'\'----')
