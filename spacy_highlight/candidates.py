@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .analysis import Analysis
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .budget import Budget
 from .consensus import agreement
 from .models.lexicon import Lexicon
@@ -13,12 +13,14 @@ from .packing import MAX_SPANS, pack_budget
 from .selection import select
 from .terms import Terms
 
-_AGREEMENT_WEIGHT = 15.0
+# In logits, chosen on the dev splits.
+_AGREEMENT_WEIGHT = 8.0
+# The logits favour short spans a little by themselves, and expected overlap does not.
+_WHOLE_PENALTY, _WHOLE_PENALTY_IN_PACKING = 0.4, 0.95
 # Beyond this many words, the few that greedy selection wastes no longer matter.
 _SHORT_BUDGET = 120
-_SHORTLIST = 4  # budgets
-_CUT_BONUS = 1.3  # at a like expected overlap, a reader prefers a part of a sentence
-_LOGITS_PER_E_FOLD = 10.0  # how a penalty in logits becomes a factor on a span's gain
+_SHORTLIST = 3  # budgets
+_WORTH_OF_QUALITY, _WORTH_OF_BONUS = 0.15, 0.2  # from logits to the log of a factor on a gain
 
 
 class Candidates:
@@ -39,25 +41,30 @@ class Candidates:
 
     def answer(self, relevance: Floats, budget: Budget) -> tuple[list[int], Floats]:
         # A list item or a sentence that opens with "he" may well be the answer.
-        logits = self._rule_out(relevance - self._penalties / 4)
-        return self._select(logits, self._limit(logits, budget), budget.max_highlights), logits
+        return self._choose(relevance - self._penalties / 4, budget)
 
     def summarize(self, budget: Budget) -> tuple[list[int], Floats]:
-        logits = np.concatenate([a.scores.logits for a in self._analyses])
+        quality = np.concatenate([a.scores.logits for a in self._analyses])
         hits = [a.scores.hits for a in self._analyses if a.scores.hits is not None]
-        refines = len(hits) == len(self._analyses) and self._embedding_share is not None
-        bonus = _AGREEMENT_WEIGHT * agreement(self.terms) - self._penalties if refines else 0
-        logits = allowed = self._rule_out(logits + bonus)
+        if len(hits) < len(self._analyses) or self._embedding_share is None:
+            return self._choose(quality, budget)
+        is_whole = ~np.concatenate([a.is_cut for a in self._analyses])
+        bonus = _AGREEMENT_WEIGHT * agreement(self.terms) - self._penalties
+        logits = self._rule_out(quality + bonus - _WHOLE_PENALTY * is_whole)
         max_words = self._limit(logits, budget)
-        is_short = max_words <= min(_SHORT_BUDGET, self._n_words / 2)
-        if refines and is_short and not budget.max_highlights:
-            is_cut = np.concatenate([a.is_cut for a in self._analyses])
-            worth = np.exp((bonus + _CUT_BONUS * is_cut) / _LOGITS_PER_E_FOLD)
-            allowed = self._pack(logits, np.concatenate(hits), worth, max_words)
-        return self._select(allowed, max_words, budget.max_highlights), logits
+        if budget.max_highlights or max_words > min(_SHORT_BUDGET, self._n_words / 2):
+            return self._select(logits, max_words, budget.max_highlights), logits
+        bonus -= _WHOLE_PENALTY_IN_PACKING * is_whole
+        worth = np.exp(_WORTH_OF_QUALITY * quality + _WORTH_OF_BONUS * bonus)
+        rows = self._pack(self._rule_out(quality + bonus), np.concatenate(hits), worth, max_words)
+        is_packed = np.isin(np.arange(len(logits)), rows)
+        return self._select(np.where(is_packed, logits, -np.inf), max_words, None), logits
 
-    def _pack(self, logits: Floats, hits: Floats, worth: Floats, max_words: int) -> Floats:
-        """RETURNS: The logits, with all but the best set ruled out."""
+    def _choose(self, logits: Floats, budget: Budget) -> tuple[list[int], Floats]:
+        logits = self._rule_out(logits)
+        return self._select(logits, self._limit(logits, budget), budget.max_highlights), logits
+
+    def _pack(self, logits: Floats, hits: Floats, worth: Floats, max_words: int) -> Ints:
         spans, lengths = self.terms.spans, self._lengths
         logits = np.where(lengths <= max_words, logits, -np.inf)
         # The shortlist holds what the DPP would choose with more room, in all its lengths.
@@ -65,10 +72,10 @@ class Candidates:
         overlaps = (spans[:, :1] < picks[:, 1]) & (picks[:, 0] < spans[:, 1:])
         rows = np.flatnonzero(overlaps.any(axis=1) & (logits > -np.inf))
         rows = rows[np.argsort(-logits[rows], kind="stable")[:MAX_SPANS]]
-        if len(rows):
-            best = pack_budget(self.terms, hits, spans[rows], lengths[rows], worth[rows], max_words)
-            logits[~np.isin(np.arange(len(logits)), rows[best])] = -np.inf
-        return logits
+        if not len(rows):
+            return rows
+        best = pack_budget(self.terms, hits, spans[rows], lengths[rows], worth[rows], max_words)
+        return rows[best]
 
     def _rule_out(self, logits: Floats) -> Floats:
         """Copies of a document, and furniture unless there is nothing else."""

@@ -9,23 +9,48 @@ import torch
 import typer
 from spacy.tokens import Span
 from spacy.util import fix_random_seed, minibatch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from ..models.precision import training_precision
-from .records import allows_commercial_use, read_split
+from .records import Record, allows_commercial_use, read_split
 
 MODEL = "google/flan-t5-base"
+CHECKER = "distilbert/distilbert-base-cased-distilled-squad"
 _EXPOSITORY = ("academic", "bio", "news", "textbook", "voyage")
 
 
 def _prompt(answer: Span) -> str:
-    sentence = answer.sent
-    context = answer.doc[answer.doc[max(sentence.start - 1, 0)].sent.start : sentence.end]
+    context = answer.sent
+    # Most questions that people ask draw on one sentence.
+    if answer.start % 4 == 0:
+        context = answer.doc[answer.doc[max(context.start - 1, 0)].sent.start : context.end]
     passage = " ".join(context.text.split()[-70:])
     return f'Passage: {passage}\n\nWrite a question about the passage whose answer is "{answer}".'
 
 
-def main(data: Path, output: Path, per_text: int = 12, n_news: int = 25) -> None:
+@torch.no_grad()
+def check_answers(records: list[Record]) -> list[Record]:
+    """The writer often asks about something else nearby, so a second model finds each answer."""
+    tokenizer = AutoTokenizer.from_pretrained(CHECKER)
+    model = AutoModelForQuestionAnswering.from_pretrained(CHECKER)
+    for record in records:
+        text, asked, record["questions"] = record["documents"][0], record["questions"], []
+        for question in asked:
+            at = max(question["answer"][0] - 350, 0)
+            passage = text[at : question["answer"][1] + 150]
+            pieces = tokenizer(question["query"], passage, return_tensors="pt")
+            with training_precision():
+                output = model(pieces["input_ids"])
+            starts, ends = (x[0].float().softmax(0) for x in output.to_tuple())
+            first, last = int(starts.argmax()), int(ends.argmax())
+            in_passage = pieces.sequence_ids()[first] == pieces.sequence_ids()[last] == 1
+            if in_passage and first <= last and starts[first] * ends[last] > 0.5:
+                start, end = pieces.token_to_chars(first).start, pieces.token_to_chars(last).end
+                record["questions"].append({**question, "answer": [at + start, at + end]})
+    return [record for record in records if record["questions"]]
+
+
+def main(data: Path, output: Path, per_text: int = 10, n_news: int = 25) -> None:
     fix_random_seed(0)
     records = [
         record
@@ -59,14 +84,8 @@ def main(data: Path, output: Path, per_text: int = 12, n_news: int = 25) -> None
                 if answer.text.lower() not in query.lower():
                     offsets = [answer.start_char, answer.end_char]
                     questions[answer.doc].append({"query": query, "answer": offsets})
-    srsly.write_jsonl(
-        output,
-        (
-            {"documents": [doc.text], "questions": asked}
-            for doc, asked in questions.items()
-            if asked
-        ),
-    )
+    written = [{"documents": [doc.text], "questions": asked} for doc, asked in questions.items()]
+    srsly.write_jsonl(output, check_answers(written))
 
 
 if __name__ == "__main__":
