@@ -47,6 +47,8 @@ def _cases(data: Path) -> Iterator[Case]:
             yield Case(name, "`highlight(docs)`, one budget", jobs.together, texts)
         yield Case(name, "a query on a processed Doc", jobs.query, texts)
         yield Case(name, "`render`", jobs.render, texts)
+    yield Case("300 articles", "`nlp.pipe`", jobs.pipe, articles[-300:])
+    yield Case("300 articles", "pytextrank, `nlp.pipe`", jobs.textrank_pipe, articles[-300:])
     for n in (1, 2):
         yield Case("1,000 articles", f"`n_process={n}`", jobs.pipe, articles[:1000], (n,))
     for name, texts in (("an article", articles[:1]), ("100,000 words", sizes["100,000 words"])):

@@ -1,5 +1,6 @@
 """The shipped encoder: the first two layers of MiniLM, narrowed, with one position per token."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -8,6 +9,7 @@ from .lexicon import WIDTH
 from .precision import FastLinear
 
 WINDOW = 80
+_GROUP = 4
 N_LAYERS, N_HEADS, HIDDEN_WIDTH = 2, 12, 512
 
 
@@ -25,10 +27,15 @@ class Encoder(nn.Module):
         states = self.norm(
             vectors + self.positions(torch.as_tensor(offsets, device=vectors.device))
         )
-        sizes = (windows[:, 1] - windows[:, 0]).tolist()
-        for layer in self.layers:
-            states = layer(states, sizes)
-        return states
+        outputs = []
+        # On a CPU, a few windows at a time stay in the cache.
+        n_groups = -(-len(windows) // _GROUP) if vectors.is_cpu and not self.training else 1
+        for group in np.array_split(windows, n_groups):
+            part = states[group[0, 0] : group[-1, 1]]
+            for layer in self.layers:
+                part = layer(part, (group[:, 1] - group[:, 0]).tolist())
+            outputs.append(part)
+        return torch.cat(outputs)
 
 
 class Layer(nn.Module):

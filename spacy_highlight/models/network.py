@@ -92,7 +92,7 @@ def _forward(model: Model, inputs: Sequence[Any], is_train: bool) -> tuple[Any, 
     """In training the output is the loss, and the callback backpropagates it."""
     network = with_weights(model)
     if not is_train:
-        with torch.no_grad():
+        with torch.inference_mode():
             return [network.predict(item) for item in inputs], lambda _: []
     try:
         loss = network.train().loss(inputs)

@@ -36,7 +36,7 @@ class SpanJudge(nn.Module):
         features = [nn.functional.embedding(rows, edges).flatten(1), counts.flatten(1)]
         return self.output(torch.cat(features, dim=1))[:, 0]
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def predict(self, states: Tensor, spans: Bounds, sentences: Bounds) -> Floats:
         """Probabilities. Spans in text order cost least."""
         probabilities = np.zeros(len(spans), dtype=np.float32)
