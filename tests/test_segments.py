@@ -107,6 +107,18 @@ def test_glued_sentences_are_parted(nlp):
     assert texts(doc) == ["The mill closed in 1987", "Prices have tripled since", "Rents stay low"]
 
 
+def test_parting_tokens_keeps_what_the_doc_held(nlp):
+    text = "It didn't open in 1987.Prices rose."
+    doc = nlp.make_doc(text)
+    doc.user_data["id"], doc.cats["news"], earlier = 7, 1.0, doc[1]
+    assert nlp(doc) is doc
+    assert (doc.text, doc.user_data, doc.cats) == (text, {"id": 7}, {"news": 1.0})
+    assert [token.norm_ for token in doc][2:8] == ["not", "open", "in", "1987", ".", "prices"]
+    assert not doc.has_annotation("SENT_START")
+    assert earlier.text == "did"
+    assert [context for _, context in nlp.pipe([(text, "a")], as_tuples=True)] == ["a"]
+
+
 def test_abbreviations_end_no_segment(nlp):
     doc = nlp("Some pets (e.g. cats) sleep approx. 15 hours, the U.S. Dept. of Health said.")
     assert texts(doc)

@@ -126,11 +126,22 @@ def split_glued_tokens(doc: Doc) -> None:
     annotations: list[int | str] = ["TAG", "POS", "LEMMA", "DEP", "ENT_IOB", "SENT_START"]
     if doc.tensor.size or doc.to_array(annotations)[1:].any():
         return
-    with doc.retokenize() as retokenizer:
-        for i in np.flatnonzero(np.isin(orths, np.array(glued, dtype=orths.dtype))).tolist():
-            parts = forms.GLUE.split(doc[i].text)
-            retokenizer.split(doc[i], parts, heads=[(doc[i], j) for j in range(len(parts))])
-    # Splitting marks every token as inside a sentence.
-    unset = np.zeros(len(doc), dtype=np.uint64)
-    unset[0] = 1
-    doc.from_array(["SENT_START"], unset)  # type: ignore[arg-type]
+    parts = {orth: forms.GLUE.split(strings[orth]) for orth in glued}
+    words, spaces, norms = [], [], []
+    for orth, space, norm in doc.to_array(["ORTH", "SPACY", "NORM"]).tolist():
+        pieces = parts.get(orth, [orth])
+        words += pieces
+        spaces += [False] * (len(pieces) - 1) + [bool(space)]
+        norms += [0] * len(pieces) if orth in parts else [norm]
+    _replace_tokens(doc, words, spaces)
+    doc.from_array(["NORM"], np.array(norms, dtype=np.uint64))  # type: ignore[arg-type]
+
+
+def _replace_tokens(doc: Doc, words: list[str], spaces: list[bool]) -> None:
+    """In one pass. The retokenizer walks the whole Doc for each split, which is quadratic."""
+    names = "cats", "sentiment", "user_data", "user_hooks", "user_token_hooks", "user_span_hooks"
+    kept, old_memory = {name: getattr(doc, name) for name in names}, doc.mem
+    Doc.__init__(doc, doc.vocab, words, spaces)
+    doc.mem.own_pyref(old_memory)  # a Token from before still points into it
+    for name, value in kept.items():
+        setattr(doc, name, value)

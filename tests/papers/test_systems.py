@@ -131,8 +131,10 @@ def test_dpp_avoids_the_repeat_that_top_k_marks(trained, notice):
         nlp = spacy.load(
             trained("bilstm-sentence"), config={f"components.{PIPE}.selection": selection}
         )
-        docs = nlp.get_pipe(PIPE).highlight(list(nlp.pipe([notice] * 2)), max_highlights=2)
-        return {span.text for doc in docs for span in doc.spans["highlights"]}
+        docs = nlp.get_pipe(PIPE).highlight(
+            list(nlp.pipe([notice, notice.replace("three", "four")])), max_highlights=2
+        )
+        return {span.text[:20] for doc in docs for span in doc.spans["highlights"]}
 
     assert (len(texts("topk")), len(texts("dpp"))) == (1, 2)
 
