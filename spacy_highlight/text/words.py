@@ -127,7 +127,9 @@ def split_glued_tokens(doc: Doc) -> None:
     if doc.tensor.size or doc.to_array(annotations)[1:].any():
         return
     parts = {orth: forms.GLUE.split(strings[orth]) for orth in glued}
-    words, spaces, norms = [], [], []
+    words: list[str] = []
+    spaces: list[bool] = []
+    norms: list[int] = []
     for orth, space, norm in doc.to_array(["ORTH", "SPACY", "NORM"]).tolist():
         pieces = parts.get(orth, [orth])
         words += pieces
