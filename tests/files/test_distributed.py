@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -30,7 +31,14 @@ def started_processes():
 
 
 def workers():
-    return {p.pid for p in started_processes() if "(_Worker)" in " ".join(p.cmdline())}
+    import psutil
+
+    found = set()
+    for process in started_processes():
+        with suppress(psutil.Error):  # a killed worker may be a zombie, or gone
+            if "(_Worker)" in " ".join(process.cmdline()):
+                found.add(process.pid)
+    return found
 
 
 def test_parquet_keeps_every_row_once_when_a_worker_is_killed(cluster):
