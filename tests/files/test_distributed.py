@@ -24,21 +24,19 @@ def cluster():
         yield
 
 
-def started_processes():
+def ask_started_processes(question):
     import psutil  # Ray brings its own copy.
 
-    return psutil.Process().children(recursive=True)
+    answers = {}
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # a worker may be a zombie by now, or gone
+            answers[process.pid] = question(process)
+    return answers
 
 
 def workers():
-    import psutil
-
-    found = set()
-    for process in started_processes():
-        with suppress(psutil.Error):  # a killed worker may be a zombie, or gone
-            if "(_Worker)" in " ".join(process.cmdline()):
-                found.add(process.pid)
-    return found
+    commands = ask_started_processes(lambda process: " ".join(process.cmdline()))
+    return {pid for pid, command in commands.items() if "(_Worker)" in command}
 
 
 def test_parquet_keeps_every_row_once_when_a_worker_is_killed(cluster):
@@ -92,8 +90,8 @@ def test_command_gives_the_same_rows_and_error_rows(cluster, run, save, story):
 def test_local_ray_listens_only_on_loopback(cluster):
     hosts = {
         connection.laddr.ip
-        for process in started_processes()
-        for connection in process.net_connections("tcp")
+        for connections in ask_started_processes(lambda p: p.net_connections("tcp")).values()
+        for connection in connections
         if connection.status == "LISTEN"
     }
     assert hosts and hosts <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
