@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Bounds, Floats, next_true, span_sums
+from .arrays import Bools, Bounds, Floats, next_true, rows_holding, span_sums
 from .models.selector import Scores, Source
 from .text import forms
 from .text.furniture import find_furniture
@@ -30,8 +30,7 @@ class Analysis:
     @property
     def homes(self) -> Bounds:
         """The sentence of each segment."""
-        starts = self.sentences[:, 0]
-        return self.sentences[starts.searchsorted(self.segments[:, 0], side="right") - 1]
+        return self.sentences[rows_holding(self.sentences, self.segments)]
 
     @property
     def is_cut(self) -> Bools:

@@ -32,6 +32,16 @@ def span_members(spans: Bounds) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (spans[:, 0] - running_total(lengths)[:-1])[owner]
 
 
+def rows_holding(parts: Bounds, spans: Bounds) -> Ints:
+    """For each span, the row of the consecutive `parts` in which it starts."""
+    return parts[:, 0].searchsorted(spans[:, 0], side="right") - 1
+
+
+def overlaps(first: Bounds, second: Bounds) -> Bools:
+    """RETURNS: Shape (len(first), len(second))."""
+    return (first[:, :1] < second[:, 1]) & (second[:, 0] < first[:, 1:])
+
+
 def next_true(mask: Bools) -> Ints:
     """For i from 0 to len(mask): the first true position at or after i, or len(mask)."""
     positions = np.append(np.where(mask, np.arange(len(mask)), len(mask)), len(mask))

@@ -1,11 +1,12 @@
 """The segments of the documents that share a budget, and the choice among them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from .analysis import Analysis
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints, overlaps
 from .budget import Budget
 from .consensus import agreement
 from .models.lexicon import Lexicon
@@ -69,8 +70,7 @@ class Candidates:
         logits = np.where(lengths <= max_words, logits, -np.inf)
         # The shortlist holds what the DPP would choose with more room, in all its lengths.
         picks = spans[self._select(logits, _SHORTLIST * max_words, None)]
-        overlaps = (spans[:, :1] < picks[:, 1]) & (picks[:, 0] < spans[:, 1:])
-        rows = np.flatnonzero(overlaps.any(axis=1) & (logits > -np.inf))
+        rows = np.flatnonzero(overlaps(spans, picks).any(axis=1) & (logits > -np.inf))
         rows = rows[np.argsort(-logits[rows], kind="stable")[:MAX_SPANS]]
         if not len(rows):
             return rows
@@ -78,11 +78,15 @@ class Candidates:
         return rows[best]
 
     def _rule_out(self, logits: Floats) -> Floats:
-        """Copies of a document, and furniture unless there is nothing else."""
+        return np.where(self._is_allowed, logits, -np.inf)
+
+    @cached_property
+    def _is_allowed(self) -> Bools:
+        """Not copies of a document, nor furniture unless there is nothing else."""
         owners = np.repeat(range(len(self._analyses)), [len(a.segments) for a in self._analyses])
         is_original = np.isin(owners, self.terms.originals)
         is_prose = is_original & ~np.concatenate([a.is_furniture for a in self._analyses])
-        return np.where(is_prose if is_prose.any() else is_original, logits, -np.inf)
+        return is_prose if is_prose.any() else is_original
 
     def _limit(self, logits: Floats, budget: Budget) -> int:
         return budget.words(self._n_words, self._lengths[logits.argmax()])

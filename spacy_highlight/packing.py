@@ -6,7 +6,7 @@ shortlist finds the set that is expected to share most with a summary.
 
 import numpy as np
 
-from .arrays import Bounds, Floats, Ints, span_members
+from .arrays import Bounds, Floats, Ints, overlaps, span_members
 from .terms import Terms
 from .text import forms
 
@@ -30,8 +30,7 @@ def pack_budget(
     values, decay = _expected_matches(terms, hits, spans)
     gains = (1 - decay.T) * worth.astype(np.float32)
     bits = 1 << np.arange(len(spans))
-    overlaps = (spans[:, :1] < spans[:, 1]) & (spans[:, 0] < spans[:, 1:])
-    clashes = overlaps @ bits
+    clashes = overlaps(spans, spans) @ bits
 
     sets, sizes, totals = np.zeros(1, np.int64), np.zeros(1, np.int64), np.zeros(1)
     unmatched = values[None]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from torch import Tensor
 
-from .arrays import Bools, Bounds, Floats, Ints, bounds_from_starts
+from .arrays import Bools, Bounds, Floats, Ints, bounds_from_starts, rows_holding
 from .text.edges import Edges
 from .text.words import Words
 
@@ -29,7 +29,7 @@ class Boundaries:
         return Edges(self.words, self.sentence_starts)
 
     def sentence_ids(self, spans: Bounds) -> Ints:
-        return self.sentences[:, 0].searchsorted(spans[:, 0], side="right") - 1
+        return rows_holding(self.sentences, spans)
 
     def sentences_of(self, spans: Bounds) -> Bounds:
         return self.sentences[self.sentence_ids(spans)]

@@ -8,7 +8,7 @@ from thinc.api import Model
 from torch import Tensor, nn
 
 from ..analysis import Analysis
-from ..arrays import Floats, running_total, span_sums
+from ..arrays import Floats, rows_holding, running_total, span_sums
 from ..terms import Terms, informativeness, unit_rows
 from ..text import forms
 from .lexicon import Lexicon
@@ -74,7 +74,7 @@ def match_features(
     sentences = np.concatenate(
         [a.sentences + at for a, at in zip(analyses, terms.offsets, strict=False)]
     )
-    home = sentences[:, 0].searchsorted(terms.spans[:, 0], side="right") - 1
+    home = rows_holding(sentences, terms.spans)
     own, n_tokens = sentences[home], len(terms.ids)
     # The segment, its sentence, with the one before, with the one after, and its surroundings.
     scopes = np.stack(

@@ -19,6 +19,7 @@ from ..arrays import (
 from ..reading import Boundaries, Reading
 from ..text import forms
 from ..text.words import NO_GAP
+from .settings import check_counts
 
 MAX_UNITS = 10
 
@@ -34,8 +35,7 @@ class EduSegmenter:
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
             raise ValueError(f"threshold must be between 0 and 1, got {self.threshold}.")
-        if self.min_words < 1:
-            raise ValueError(f"min_words must be at least 1, got {self.min_words}.")
+        check_counts(self, "min_words")
 
     def __call__(self, doc: Doc, reading: Reading) -> Bounds:
         runs = propose_runs(reading, self.min_words)

@@ -11,6 +11,7 @@ from ..arrays import Bounds, Floats, Ints
 from ..reading import Reading
 from .chunks import span_texts, spans_by_chunk
 from .eos import EosModel, MaskedLmEos, XlnetEos
+from .settings import check_counts
 
 _SPANS_PER_ROUND = 4
 
@@ -47,9 +48,9 @@ class LanguageModelSegmenter:
     search_rounds: int | None
 
     def __post_init__(self) -> None:
-        for name in ("min_words", "max_per_chunk", "search_rounds"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise ValueError(f"{name} must be at least 1, got {value}.")
+        check_counts(self, "min_words", "max_per_chunk")
+        if self.search_rounds is not None:
+            check_counts(self, "search_rounds")
 
     def __call__(self, doc: Doc, reading: Reading) -> Bounds:
         kept = [chunk.best(self.max_per_chunk) for chunk in self.score(reading)]

@@ -9,6 +9,7 @@ from spacy.util import registry
 from ..arrays import Bounds, bounds_from_starts, span_members
 from ..reading import Reading
 from .edu import apply_merge_rules
+from .settings import check_counts
 
 
 @registry.misc("spacy_highlight.merged_edu_segmenter.v1")
@@ -17,8 +18,7 @@ class MergedEduSegmenter:
     min_words: int = 5
 
     def __post_init__(self) -> None:
-        if self.min_words < 1:
-            raise ValueError(f"min_words must be at least 1, got {self.min_words}.")
+        check_counts(self, "min_words")
 
     def __call__(self, doc: Doc, reading: Reading) -> Bounds:
         units = bounds_from_starts(reading.edu_starts)

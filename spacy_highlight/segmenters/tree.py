@@ -8,6 +8,7 @@ from spacy.util import registry
 
 from ..arrays import Bounds
 from ..reading import Reading
+from .settings import check_counts
 
 
 @registry.misc("spacy_highlight.tree_segmenter.v1")
@@ -19,9 +20,7 @@ class TreeSegmenter:
     max_per_sentence: int = 5
 
     def __post_init__(self) -> None:
-        for name in ("min_words", "max_per_sentence"):
-            if getattr(self, name) < 1:
-                raise ValueError(f"{name} must be at least 1, got {getattr(self, name)}.")
+        check_counts(self, "min_words", "max_per_sentence")
 
     def __call__(self, doc: Doc, reading: Reading) -> Bounds:
         if not doc.has_annotation("DEP"):
